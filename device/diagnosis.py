@@ -7,7 +7,8 @@ from PIL import Image
 
 from device.result import Result, explain
 from device.vision.classifier import Classifier, Sighting
-from device.vision.finding import pool
+from device.vision.extent import extent_of
+from device.vision.finding import pool, usable
 from rules.pack import Pack
 from rules.questions import settle
 from rules.stage import Stage
@@ -42,4 +43,7 @@ class Advisor:
                 settled = {"label": label, "confidence": finding.probabilities[label], "rests_on": "answers"}
                 finding = finding.model_copy(update={"status": "diagnosed", **settled})
         result = Result(**dict(finding), photo=photo, weather=weather, stage=stage, model=about.version)
+        if finding.label not in (None, "healthy"):
+            affected = extent_of([leaf.pixels for leaf in usable(leaves, about.thresholds)])
+            result = result.model_copy(update={"affected": affected})
         return explain(result, self.pack, lang)

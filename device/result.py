@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from device.vision.extent import Extent
 from device.vision.finding import Finding
 from rules.advice import advise, advise_not_rice, advise_retake, advise_unsure
 from rules.pack import Pack
@@ -13,6 +14,7 @@ from rules.weather import Weather
 
 class Result(Finding):
     photo: str = ""
+    affected: Extent | None = None  # An estimate, which neither the risk nor the advice uses.
     weather: Weather = Weather()
     stage: Stage | None = None
     risk: Risk | None = None

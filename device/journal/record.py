@@ -93,6 +93,7 @@ class Record(Case):
                 "fault": "unclear" if status == "retake" else None,
                 "confidence": None,
                 "shortlist": [],
+                "affected": None if label in (None, "healthy") else result.affected,
             }
             result = result.model_copy(update=verdict)
         return explain(result, pack, lang)

@@ -114,7 +114,10 @@ def _verdict(canvas: Canvas, result: Result, pack: Pack) -> None:
         canvas.text(rest, result.advice[0] if result.fault else headline.note, 24)
     else:
         note, rest = rest.cut_top(24)
-        canvas.text(note, TEXTS[f"rests_on_{result.rests_on}"].say(lang), 17, SLATE)
+        # There is room for one remark, and that the answers or an officer decided matters more.
+        measured = result.affected and result.rests_on == "photo"
+        remark = f"affected_{result.affected}" if measured else f"rests_on_{result.rests_on}"
+        canvas.text(note, TEXTS[remark].say(lang), 17, SLATE)
         if risk := summary.risk_of(result):
             _risk(canvas, rest, risk)
         else:

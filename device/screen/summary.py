@@ -47,6 +47,8 @@ def headline(result: Result, pack: Pack) -> Headline:
     note = TEXTS[f"rests_on_{result.rests_on}"].say(lang)
     if result.leaves > 1:
         note += " · " + TEXTS["leaves"].say(lang, count=result.leaves)
+    if result.affected:
+        note += " · " + TEXTS[f"affected_{result.affected}"].say(lang)
     # A disease is red at any spread risk: calm weather does not cure it.
     colour, icon = (GREEN, "healthy") if result.label == "healthy" else (RED, "warning")
     return Headline(colour, icon, pack.label_name(result.label, lang), note)

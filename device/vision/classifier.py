@@ -22,6 +22,7 @@ class Sighting:
     embedding: Floats
     features: Floats  # rows x columns x channels, before pooling
     fault: Fault | None
+    pixels: Pixels
 
 
 class Classifier:
@@ -61,7 +62,7 @@ class Classifier:
             embedding, features = (embedding + second) / 2, (features + upside_down(turned)) / 2
         shares = self.bundle.last_layer.probabilities(embedding).tolist()
         probabilities = dict(zip(self.bundle.about.labels, shares, strict=True))
-        return Sighting(probabilities, embedding, features, find_fault(pixels))
+        return Sighting(probabilities, embedding, features, find_fault(pixels), pixels)
 
     def _run(self, pixels: Pixels) -> tuple[Floats, Floats]:
         # The input's scale is 1 and its zero point -128, so a flip of the top bit quantizes it.

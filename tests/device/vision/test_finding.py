@@ -14,7 +14,7 @@ def shares(**named):
 
 
 def leaf(fault=None, **named):
-    return Sighting(shares(**named), np.zeros(1), np.zeros((1, 1, 1)), fault)
+    return Sighting(shares(**named), np.zeros(1), np.zeros((1, 1, 1)), fault, np.zeros((1, 1, 3), np.uint8))
 
 
 @pytest.mark.parametrize(
