@@ -71,7 +71,7 @@ def learn_best(cases: Sequence[Case], running: Path) -> Learnt:
     refitted = learn(cases, running)
     if Bundle.load(SHIPPED).backbone == refitted.bundle.backbone:
         return refitted
-    upgraded = learn(cases, running, SHIPPED)
+    upgraded = learn(cases, running, SHIPPED, refitted.outcome.before)
     old, new = refitted.outcome.after, upgraded.outcome.after
     return upgraded if upgraded.worth_publishing and old and new and _is_better(old, new) else refitted
 
@@ -81,14 +81,16 @@ def office_cases(office: Office) -> list[Case]:
     return [Case(case.label, case.photos, stored=True) for case in reversed(reviewed_cases(office))]
 
 
-def learn(cases: Sequence[Case], running_folder: Path, base_folder: Path | None = None) -> Learnt:
-    """Refit the bundle in `base_folder`, or else the running one, and compare it with the running one."""
+def learn(
+    cases: Sequence[Case], running_folder: Path, base_folder: Path | None = None, before: Scores | None = None
+) -> Learnt:
+    """Refit the bundle in `base_folder`, or else the running one. `before` is the running one's, if known."""
     # On a busy machine BLAS threads spend far longer waiting for each other than working.
     with threadpool_limits(1, "blas"):
-        return _learn(cases, running_folder, base_folder or running_folder)
+        return _learn(cases, running_folder, base_folder or running_folder, before)
 
 
-def _learn(cases: Sequence[Case], running_folder: Path, base_folder: Path) -> Learnt:
+def _learn(cases: Sequence[Case], running_folder: Path, base_folder: Path, before: Scores | None) -> Learnt:
     base = Bundle.load(base_folder)
     memory, memory_bytes = Memory.load(base_folder, base), (base_folder / MEMORY_FILE).read_bytes()
     lessons = study(cases, Classifier(base))
@@ -101,10 +103,11 @@ def _learn(cases: Sequence[Case], running_folder: Path, base_folder: Path) -> Le
     refit = Refit(memory, base.about.labels)
     held_out = refit.cross_validate(lessons)
     thresholds = _thresholds(refit, lessons, held_out)
-    running = Bundle.load(running_folder)
-    as_running_sees = lessons if running.backbone == base.backbone else study(cases, Classifier(running))
-    before, after = _before(running, running_folder, as_running_sees), score(held_out, thresholds)
-    layer = refit.fit(lessons)
+    if before is None:
+        running = Bundle.load(running_folder)
+        as_running_sees = lessons if running.backbone == base.backbone else study(cases, Classifier(running))
+        before = _before(running, running_folder, as_running_sees)
+    after, layer = score(held_out, thresholds), refit.fit(lessons)
     trained_as = base.about.version.partition("+")[0]
     changes = {
         "version": f"{trained_as}+{hashlib.sha256(layer.weights.tobytes()).hexdigest()[:6]}",

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,9 +10,10 @@ from PIL import Image
 from device.vision.bundle import NEVER, SHIPPED, Bundle
 from device.vision.classifier import Classifier
 from device.vision.finding import pool
-from device.vision.memory import Memory
+from device.vision.memory import MEMORY_FILE, Memory
 from device.vision.scoring import Trial, score
 from office.cli import main
+from office.learning.job import learn_best
 from office.learning.lessons import Case, Lesson, folder_cases, missed_shots, study
 from office.learning.refit import Refit, try_on
 from office.sync.releases import published
@@ -157,3 +159,22 @@ def test_another_bundle_is_judged_against_the_one_that_boxes_run(tmp_path, sqlit
     _, first = learn("--photos", photos)
     _, second = learn("--photos", photos, "--model", SHIPPED)
     assert (first["published"], second["published"], second["before"]) == (True, False, first["after"])
+
+
+def test_an_upgrades_backbone_is_sent_only_if_it_beats_a_refit_of_the_running_one(tmp_path):
+    shipped, cases = Bundle.load(), folder_cases(class_folders(tmp_path / "photos", 10))
+    memory = Memory.load(SHIPPED, shipped)
+
+    def running(name, embeddings):
+        """The same network in other bytes, with its own memory."""
+        older = replace(shipped, backbone=shipped.backbone + b"\0")
+        older.save(tmp_path / name)
+        (tmp_path / name / MEMORY_FILE).write_bytes(Memory(embeddings, memory.labels).to_bytes(older))
+        return tmp_path / name
+
+    as_good = learn_best(cases, running("as good", memory.embeddings))
+    assert (as_good.worth_publishing, as_good.bundle.backbone == shipped.backbone) == (True, False)
+    # Against a memory so far off, all the local photos look alike.
+    worse = learn_best(cases, running("worse", memory.embeddings + 1000))
+    assert (worse.worth_publishing, worse.bundle.backbone == shipped.backbone) == (True, True)
+    assert worse.outcome.before == as_good.outcome.before
