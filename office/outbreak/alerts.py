@@ -28,13 +28,7 @@ def send_alert(
     wanted = select(boxes.c.id).where(boxes.c.id.in_(box_ids), boxes.c.revoked_at.is_(None))
     if not (recipients := set(connection.scalars(wanted))):
         return False
-    twins = (
-        select(alert_boxes.c.box_id)
-        .join(alerts)
-        .where(alerts.c.label == label, alerts.c.text == text, alerts.c.until > now)
-        .where(alerts.c.sent_at > now - DAY_S)
-    )
-    if not recipients <= set(connection.scalars(twins)):
+    if not all(_has_just_had(connection, box, label, text, now) for box in recipients):
         row = {
             "label": label,
             "text": text,
@@ -45,6 +39,14 @@ def send_alert(
         alert_id = connection.scalar(insert(alerts).values(row).returning(alerts.c.id))
         connection.execute(insert(alert_boxes), [{"alert_id": alert_id, "box_id": box} for box in recipients])
     return True
+
+
+def _has_just_had(connection: Connection, box_id: int, label: Label, text: str, now: int) -> bool:
+    """An alert that another has since replaced does not count: sending it again must bring it back."""
+    return any(
+        (alert.label, alert.text) == (label, text) and alert.sent_at > now - DAY_S
+        for alert in alerts_for(connection, box_id, now)
+    )
 
 
 def withdraw_alert(connection: Connection, alert_id: int, now: int) -> None:

@@ -108,6 +108,12 @@ def test_a_second_click_sends_one_alert_and_a_new_one_replaces_the_old(officer, 
     assert held(office, ids[0]) == [(BLIGHT, "Drain today")]
 
 
+def test_a_replaced_alert_can_be_sent_again(officer, office, ids):
+    for text in ("Drain", "Flood", "Drain"):
+        send(officer, ids[:2], text)
+    assert held(office, ids[0]) == [(BLIGHT, "Drain")]
+
+
 @one_database
 def test_a_refused_alert_keeps_what_was_typed(officer, office, ids):
     assert soup(send(officer, ids[:1], "ক" * 141), 422).textarea.text == "ক" * 141
