@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 import click
 
+from device.home import home
 from device.sync.active import active_pack
 from rules.pack import DEFAULT_PACK, SHIPPED, Pack, PackError
 from rules.stage import STAGES
@@ -38,11 +39,19 @@ def weather_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return with_typed
 
 
-def _load_pack(_context: click.Context, _option: click.Parameter, name_or_path: str) -> Pack:
+def _load_pack(_context: click.Context, _option: click.Parameter, name_or_path: str | None) -> Pack:
     try:
-        return active_pack(name_or_path)
+        return active_pack(_configured_pack() if name_or_path is None else name_or_path)
     except PackError as error:
         raise click.BadParameter(str(error)) from error
+
+
+def _configured_pack() -> str:
+    if not (home() / "config.toml").exists():  # Spares most cold starts the import below.
+        return DEFAULT_PACK
+    from device.config import load_config
+
+    return load_config().pack
 
 
 stage_option = click.option(
@@ -60,8 +69,6 @@ lang_option = click.option(
 pack_option = click.option(
     "--pack",
     metavar="|".join((*SHIPPED, "FILE")),
-    default=DEFAULT_PACK,
-    show_default=True,
     callback=_load_pack,
-    help="Rules and advice to use.",
+    help=f"Rules and advice to use.  [default: the configured pack, or else {DEFAULT_PACK}]",
 )

@@ -39,6 +39,14 @@ def saying(tmp_path):
     return model
 
 
+def test_the_configured_pack_is_used_unless_another_is_named(leaf, saying, dhan_home):
+    dhan_home.mkdir()
+    (dhan_home / "config.toml").write_text('pack = "paper"')
+    command = ["diagnose", leaf, *saying("blast"), "--json"]
+    used = [results(dhan(*command, *more))[0]["pack"] for more in ([], ["--pack", "bangladesh"])]
+    assert [pack.split()[0] for pack in used] == ["paper", "bangladesh"]
+
+
 def test_a_diagnosis_follows_the_contract(leaf, saying):
     run = dhan("diagnose", leaf, *saying("blast"), *WEATHER, "--json")
     [result] = results(run)
