@@ -4,9 +4,11 @@ import os
 
 import click
 
+from device.sync.errors import SyncError
 from office.home import Office
-from office.web.address import DEFAULT_PORT
 from office.web.server import Server
+
+DEFAULT_PORT = 8470
 
 port_option = click.option(
     "--port",
@@ -23,6 +25,8 @@ def listen(office: Office, host: str, port: int, tls: bool = False) -> None:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise click.ClickException(f"Cannot listen on {host}, port {port}: {cause}") from None
+    except SyncError as error:
+        raise click.ClickException(str(error)) from None
     click.echo(f"The office is at {server.url} (Ctrl-C stops it)", err=True)
     try:
         server.run()

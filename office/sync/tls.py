@@ -12,14 +12,13 @@ from office.home import Office
 from office.sync.keys import key_file
 
 
-def certificate(office: Office) -> tuple[Path, Path]:
-    """The certificate's file and its key's. They are one file, so that neither exists without the other."""
-    path = key_file(office, "tls.pem", make_certificate)
-    return path, path
+def certificate(office: Office) -> Path:
+    """The certificate and its key are one file, so that neither exists without the other."""
+    return key_file(office, "tls.pem", make_certificate)
 
 
 def fingerprint(office: Office) -> bytes:
-    return x509.load_pem_x509_certificate(certificate(office)[0].read_bytes()).fingerprint(SHA256())
+    return x509.load_pem_x509_certificate(certificate(office).read_bytes()).fingerprint(SHA256())
 
 
 def make_certificate(

@@ -23,11 +23,9 @@ class Server:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address, port = self._socket.getsockname()[:2]
         tls = tls or not ipaddress.ip_address(address).is_loopback
-        certificate_file, key_file = map(str, certificate(office)) if tls else (None, None)
         config = uvicorn.Config(
             create_app(office),
-            ssl_certfile=certificate_file,
-            ssl_keyfile=key_file,
+            ssl_certfile=certificate(office) if tls else None,
             log_level="warning",
             server_header=False,
             timeout_graceful_shutdown=SHUTDOWN_S,

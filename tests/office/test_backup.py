@@ -48,7 +48,7 @@ def test_a_backup_restores_whole_onto_either_database(office, target, tmp_path, 
         assert contents(restored) == before
         assert logged_in_as(restored, token) is None
         assert put_case(restored, put_box(restored)) == 101
-        assert {stat.S_IMODE(path.stat().st_mode) for path in (backup, certificate(restored)[1])} == {0o600}
+        assert {stat.S_IMODE(path.stat().st_mode) for path in (backup, certificate(restored))} == {0o600}
 
 
 def test_nothing_in_use_is_overwritten(office, tmp_path):

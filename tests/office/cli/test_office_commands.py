@@ -14,6 +14,7 @@ from click.testing import CliRunner
 from office.cli import main
 from office.home import DATABASE_VARIABLE
 from office.officers import log_in, officer_names
+from office.sync.keys import key_file
 from office.sync.tls import certificate
 from tests.office.helpers import PASSWORD, csrf_of
 from tests.office.postgres import free_port
@@ -60,7 +61,7 @@ def test_serve_starts_with_nobody_able_to_log_in(office):
 def test_tls_shows_the_certificate_that_boxes_pin(sqlite_office):
     with started("serve", "--tls") as (url, _said):
         shown = ssl.get_server_certificate(("127.0.0.1", int(url.rpartition(":")[2])))
-    assert shown in certificate(sqlite_office)[0].read_text()
+    assert shown in certificate(sqlite_office).read_text()
 
 
 def test_the_demo_is_marked_and_leaves_nothing_behind(tmp_path, dhan_home):
@@ -80,6 +81,12 @@ def test_a_busy_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as busy:
         answer = run("serve", "--port", str(busy.getsockname()[1]))
     assert (answer.exit_code, "Address already in use" in answer.stderr) == (1, True)
+
+
+def test_a_damaged_secret_is_named(sqlite_office):
+    key_file(sqlite_office, "secret", lambda: b"cut short")
+    answer = run("serve", "--port", "0")
+    assert (answer.exit_code, "secret is damaged" in answer.stderr) == (1, True)
 
 
 @pytest.mark.parametrize(

@@ -175,7 +175,7 @@ def test_tls_needs_no_domain_name_and_no_right_clock(sqlite_office, tmp_path, ye
 
 def test_a_server_with_another_certificate_is_sent_nothing(sqlite_office, tmp_path):
     box = Box(tmp_path / "box", sqlite_office)
-    certificate(sqlite_office)[0].write_bytes(make_certificate())
+    certificate(sqlite_office).write_bytes(make_certificate())
     with serving(sqlite_office, tls=True) as url:
         box.run("enrol", box.code, "--url", url)
         box.save()

@@ -1,3 +1,0 @@
-"""Where the office listens unless told otherwise."""
-
-DEFAULT_PORT = 8470
