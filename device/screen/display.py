@@ -189,29 +189,3 @@ _PAINTERS: dict[type, Callable[[Canvas, Any, Lang], None]] = {
     Trouble: _trouble,
     ShuttingDown: partial(_plain, "power", "shutting_down", INK),
 }
-
-
-def spoken(view: View, pack: Pack, lang: Lang) -> str:
-    """The view's words for a speaker; "" when there is nothing to say."""
-    match view:
-        case Verdict(result):
-            headline, risk = summary.headline(result, pack), summary.risk_of(result)
-            warnings = [warning.name for warning in risk.warnings] if risk else []
-            parts = [headline.title, headline.note, risk.summary if risk else "", *warnings]
-        case Page(text=text):
-            parts = [text.replace("• ", "").replace("\n", " ")]
-        case Question(text=text) | Trouble(text):
-            parts = [text]
-        case Choice(title, options):
-            parts = [title, *(option.text for option in options)]
-        case Ticket(ticket) if ticket is not None:
-            parts = [TEXTS["ticket"].say(lang), " ".join(digits(str(ticket), lang))]
-        case _:
-            keys = {
-                Aim: "aim",
-                AnotherLeaf: "another_leaf",
-                Ticket: "not_saved",
-                ShuttingDown: "shutting_down",
-            }
-            parts = [TEXTS[keys[type(view)]].say(lang)] if type(view) in keys else []
-    return "\n".join(filter(None, parts))

@@ -5,21 +5,9 @@ from collections.abc import Callable
 
 from device.diagnosis import Advisor
 from device.hardware.board import Board
-from device.screen.asking import ANSWERS
-from device.screen.display import render, spoken
-from device.screen.summary import TEXTS as SCREEN_TEXTS
-from device.screen.views import (
-    AnotherLeaf,
-    Choice,
-    Idle,
-    Question,
-    ShuttingDown,
-    Size,
-    Trouble,
-    Verdict,
-    View,
-    Working,
-)
+from device.screen.display import render
+from device.screen.speech import spoken, spoken_mark
+from device.screen.views import Idle, ShuttingDown, Size, Trouble, Verdict, View, Working
 from rules.pack import Pack
 from rules.text import Lang
 
@@ -71,13 +59,8 @@ class Face:
         before, self._words = self._words, spoken(view, pack, self._lang)
         if self._words != before:
             words = self._words
-        elif not (words := self._marked(view)):  # The same question again: only the mark has moved.
+        elif not (words := spoken_mark(view, self._lang)):  # The same question: only the mark has moved.
             return
         # Silence would succeed on a broken speaker, and so hide its fault.
         if words or not self._board.speaker.fault:
             self._board.speaker.use(lambda speaker: speaker.say(words))
-
-    def _marked(self, view: View) -> str:
-        if isinstance(view, Question | AnotherLeaf):
-            return SCREEN_TEXTS[ANSWERS[view.selected][1]].say(self._lang)
-        return view.options[view.selected].text if isinstance(view, Choice) else ""

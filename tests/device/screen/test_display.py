@@ -4,10 +4,11 @@ import pytest
 from PIL import Image, ImageChops
 
 from device.screen import views
-from device.screen.display import render, spoken
+from device.screen.display import render
 from device.screen.pages import advice_pages, reply_pages
 from device.screen.palette import GREEN, RED
 from device.screen.pictures import picture
+from device.screen.speech import spoken
 from device.screen.summary import headline
 from rules.labels import LABELS
 from rules.pack import load_pack

@@ -3,7 +3,8 @@ import pytest
 from device.outlook.alerts import MOST_LETTERS, Alert
 from device.outlook.lookout import alert_notices, weather_notices
 from device.outlook.report import Outlook
-from device.screen.display import render, spoken
+from device.screen.display import render
+from device.screen.speech import spoken
 from device.screen.views import Idle
 from rules.labels import LABELS
 from rules.outlook import Prospect
