@@ -22,8 +22,10 @@ from device.screen.drawn_leaf import draw_leaf
 from device.screen.fonts import ShapingError, require_shaping
 from device.service.advisors import Advisors
 from device.service.status import faults_of_running_box
+from device.sync.enrolment import Enrolment
 from device.sync.errors import SyncError
-from device.sync.status import sync_status
+from device.sync.installed import Installed
+from device.sync.state import SyncState
 from device.weather.station import TEXTS as WEATHER_TEXTS
 from device.weather.station import Station
 from rules.text import Lang, Text, load_texts
@@ -91,13 +93,14 @@ def _from_faults(name: str, faults: Iterable[Fault], lang: Lang) -> list[Check]:
 
 def _check_sync(journal: Journal) -> Check:
     try:
-        status = sync_status(journal)
+        enrolment, state = Enrolment.load(), SyncState.load(journal)
     except (SyncError, JournalError) as error:
         return Check("sync", False, str(error))
-    if not status.enrolled:
+    if enrolment is None:
         return Check("sync", None)
-    problems = [*filter(None, [status.last_error]), *status.refused_updates]
-    return Check("sync", not problems, "; ".join(problems) or f"{status.name} {status.url or ''}".strip())
+    refusals = [slot.refusal for slot in Installed.load().slots.values()]
+    problems = "; ".join(filter(None, [state.last_error, *refusals]))
+    return Check("sync", not problems, problems or f"{enrolment.name} {enrolment.url or ''}".strip())
 
 
 def _check_parts(config: Config, home: Path, lang: Lang) -> Iterator[Check]:

@@ -16,6 +16,9 @@ from device.journal import Journal
 from device.service.checkup import check_power
 from device.service.simulation import Simulation
 from device.service.status import StatusFile
+from device.sync.enrolment import Enrolment
+from device.sync.envelope import Credential, Identity
+from device.sync.state import SyncState
 from tests.doubles import eventually, make_sensor
 from tests.models import leaf_photo
 
@@ -47,6 +50,15 @@ def test_a_sound_box_passes(doctor):
     ):
         assert line in report
     assert "✓ ক্যামেরা" in doctor(lang=())[1]
+
+
+def test_the_office_is_named_until_a_sync_fails(doctor, dhan_home):
+    Enrolment(Credential(Identity("Char", 1), bytes(32)), bytes(32), bytes(32), None).save()
+    assert any(line.startswith("✓") and line.endswith(": Char") for line in doctor()[1].splitlines())
+    with Journal(dhan_home) as journal:
+        SyncState(last_error="no answer").save(journal)
+    status, report = doctor()
+    assert (status, ": no answer\n" in report) == (1, True)
 
 
 def test_each_broken_part_is_named_with_its_mend(doctor, module, tmp_path):

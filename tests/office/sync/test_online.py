@@ -14,7 +14,6 @@ from device.journal import Journal
 from device.result import Result
 from device.service.status import StatusFile
 from device.sync.state import SyncState
-from device.sync.status import sync_status
 from device.vision.bundle import Bundle
 from device.weather import store
 from device.weather.day import Day
@@ -269,7 +268,7 @@ def test_the_timer_backs_off_from_an_office_that_costs_data_and_gives_nothing(sq
             box.run("sync", "--timer", status=status)
         assert len(proxy.requests) == 3
         with box.inside(), box.journal() as journal:
-            assert "failed" in sync_status(journal).last_error
+            assert "failed" in SyncState.load(journal).last_error
         broken = False
         box.run("sync")
         box.save()
@@ -283,8 +282,7 @@ def test_no_network_costs_nothing_and_skips_no_run(sqlite_office, tmp_path):
     for _ in range(2):
         assert "cannot reach the office" in box.run("sync", "--timer", status=1)
     with box.inside(), box.journal() as journal:
-        status = sync_status(journal)
-    assert (status.month_bytes, status.waiting_records) == (0, 1)
+        assert (SyncState.load(journal).month_bytes, journal.unsent_count()) == (0, 1)
 
 
 def test_a_press_is_saved_while_a_sync_waits_for_the_network(sqlite_office, url, tmp_path):
