@@ -9,6 +9,8 @@ from collections.abc import Callable
 
 import gpiozero
 
+from device.hardware.header import find_header
+
 # lgpio drops any level that lasts less than this, so it may only filter out electrical noise.
 GLITCH_S = 0.002
 # Contacts chatter as they open, too: a closing counts only after they have been still this long.
@@ -40,6 +42,7 @@ class Switch:
         self._lockout_s = lockout_s
         self._last_edge: float | None = None
         self._last_closing: float | None = None
+        find_header()
         self._input = gpiozero.InputDevice(pin, pull_up=True)
         self._input.pin.bounce = GLITCH_S
         self._input.pin.edges = "both"
@@ -67,6 +70,7 @@ class Led:
     """Steady when all is well, quick while working, slow when there is a fault."""
 
     def __init__(self, pin: int) -> None:
+        find_header()
         self._led = gpiozero.LED(pin)
         self._period_s: float | None = None
 
@@ -88,6 +92,7 @@ class Buzzer:
     """An active buzzer, which makes its own tone."""
 
     def __init__(self, pin: int) -> None:
+        find_header()
         self._buzzer = gpiozero.Buzzer(pin)
 
     def beep(self, times: int) -> None:

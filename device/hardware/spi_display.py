@@ -7,6 +7,7 @@ from luma.core.interface.serial import spi
 from luma.lcd.device import ili9341, st7789
 from PIL import Image
 
+from device.hardware.header import find_header
 from device.hardware.settings import DisplaySettings, PinSettings
 
 # A whole frame takes 60 ms at this speed, which jumper wires still carry.
@@ -16,6 +17,7 @@ BUS_HZ = 32_000_000
 class SpiDisplay:
     def __init__(self, settings: DisplaySettings, pins: PinSettings) -> None:
         self._swap_red_blue = settings.swap_red_blue
+        find_header()
         with ExitStack() as opened:
             lines = _Lines(opened)
             bus = spi(
