@@ -33,7 +33,7 @@ def module(monkeypatch):
     module = SimpleNamespace(
         scenes=[leaf_photo()], autofocus=True, plugged=True, stalled=False, stop_hangs=False, opened=[]
     )
-    module.unblock = threading.Event()
+    module.unblock, module.slow_focus = threading.Event(), False
     monkeypatch.setattr(Picamera2, "module", module)
     monkeypatch.setattr("device.hardware.pi_camera.SETTLE_S", 0)
     monkeypatch.setitem(sys.modules, "picamera2", SimpleNamespace(Picamera2=Picamera2))
@@ -90,7 +90,7 @@ class Picamera2:
 
     def autofocus_cycle(self, wait=None, signal_function=None):
         self.set_controls({"AfMode": AfModeEnum.Auto})
-        self._await_frame(wait)
+        self._await_frame(wait, slow=self.module.slow_focus)
         self.focus_cycles += 1
         return True
 
@@ -113,8 +113,9 @@ class Picamera2:
         self.stop()
         self.is_open = False
 
-    def _await_frame(self, wait):
-        if self.module.stalled or not self.started:
+    def _await_frame(self, wait, slow=False):
+        # Jobs run in order, and one that timed out stays at the head of the queue.
+        if slow or self.job_queued or self.module.stalled or not self.started:
             self.job_queued = True
             self.module.unblock.wait(None if wait in (None, True) else wait)
             raise TimeoutError

@@ -44,8 +44,7 @@ class PiCamera:
     def burst(self, count: int) -> list[Image.Image]:
         time.sleep(max(0, self._wake() - time.monotonic()))
         if self._has_autofocus:
-            # A failed focus is left to the blur check, which tells the farmer what to change.
-            self._camera.autofocus_cycle(wait=self._timeout_s)
+            self._focus()
         frames = [self._frame() for _ in range(count)]
         self._follow_the_leaf()
         return frames
@@ -65,6 +64,14 @@ class PiCamera:
             self._camera.start()
             self._settled_at = time.monotonic() + SETTLE_S
         return self._settled_at
+
+    def _focus(self) -> None:
+        """A failed or unfinished focus is left to the blur check, which tells the farmer what to change."""
+        try:
+            self._camera.autofocus_cycle(wait=self._timeout_s)
+        except TimeoutError:
+            # The lens steps by frames, so in dim light a sound camera is slow. Captures would queue behind.
+            self._camera.cancel_all_and_flush()
 
     def _follow_the_leaf(self) -> None:
         # A fixed-focus module refuses these controls.

@@ -61,6 +61,15 @@ def test_a_fixed_focus_module_is_not_asked_to_focus(module):
     assert len(pi_camera().use(shoot)) == 3
 
 
+def test_a_slow_focus_still_gives_photos_and_is_no_fault(module):
+    """raspberrypi/picamera2#884"""
+    module.slow_focus = True
+    part = pi_camera()
+    assert len(part.use(shoot)) == 3
+    assert part.fault is None
+    assert module.opened[0].controls["AfMode"] == AfModeEnum.Continuous
+
+
 def test_a_resting_camera_stops_streaming_and_wakes_again(module):
     part = pi_camera()
     part.use(lambda camera: (camera.preview(), camera.rest()))
