@@ -11,13 +11,14 @@ from typing import Any
 from PIL import Image, ImageDraw
 from sqlalchemy import func, insert, select
 
+from device.clock import DAY, local
 from device.result import Result
 from device.vision.bundle import Thresholds
 from device.vision.finding import decide
 from office.cases import result_columns
 from office.db.schema import boxes, cases, photos, weather_days
 from office.home import Office
-from office.weeks import DAY_S, WEEK_S, local_time
+from office.weeks import WEEK_S
 from rules.labels import CLASSES
 from rules.stage import STAGES
 from rules.text import digits
@@ -64,8 +65,8 @@ def _box(number: int, now: int) -> dict[str, Any]:
         # Two to a village, along a spiral, so that the first boxes are neighbours.
         "latitude": 24.425 + spread * math.sin(2.4 * village),
         "longitude": 89.375 + spread * math.cos(2.4 * village),
-        "added_at": now - 120 * DAY_S,
-        "seen_at": now - (9 * DAY_S if number % 8 == 0 else 600 * (number % 100)),
+        "added_at": now - 120 * DAY,
+        "seen_at": now - (9 * DAY if number % 8 == 0 else 600 * (number % 100)),
         "faults": ["camera"] if number % 11 == 0 else [],
         "disk_used": 0.96 if number % 16 == 0 else 0.2 + number % 10 / 20,
         "model": "simulated",
@@ -77,7 +78,7 @@ def _weather(box_ids: list[int], now: int) -> Iterator[dict[str, Any]]:
     for number, box_id in enumerate(box_ids):
         day = {"temp_mean_c": 27 + number % 7 / 2, "humidity_mean_pct": 91 - number % 18, "rain_mm": 12}
         for back in range(1, WEATHER_DAYS + 1):
-            date = local_time(now - back * DAY_S).date()
+            date = local(now - back * DAY).date()
             yield {"box_id": box_id, "date": date, "journal": MARK, "seq": 0, "rain_coverage": 1, **day}
 
 
@@ -89,7 +90,7 @@ def _cases(rng: random.Random, box_ids: list[int], count: int, span: range) -> I
     for number in range(count):
         progress = number / count
         moment = span[int(progress * len(span))]
-        struck, share = (tungro, 0.6) if span.stop - moment < CLUSTER_DAYS * DAY_S else (blast, 0.3)
+        struck, share = (tungro, 0.6) if span.stop - moment < CLUSTER_DAYS * DAY else (blast, 0.3)
         in_outbreak = rng.random() < share * progress**3
         box_id = rng.choice(box_ids[: len(box_ids) // 4 + 1] if in_outbreak else box_ids)
         tickets[box_id] += 1

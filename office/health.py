@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, select
 
+from device.clock import DAY
 from office.db.schema import boxes
-from office.weeks import DAY_S
 
 SILENT_DAYS = 3
 FULL = 0.9
@@ -28,7 +28,7 @@ def box_health(connection: Connection, now: float) -> list[BoxHealth]:
 
 def _troubles(box: Row[Any], now: float) -> list[Trouble]:
     signs: dict[Trouble, bool] = {
-        "silent": now - (box.seen_at or box.added_at) > SILENT_DAYS * DAY_S,
+        "silent": now - (box.seen_at or box.added_at) > SILENT_DAYS * DAY,
         "faulty": bool(box.faults),
         "full": (box.disk_used or 0) >= FULL,
     }

@@ -1,12 +1,12 @@
 """Weeks as the office counts them: numbered from 1970, Sunday to Saturday, in Bangladesh time."""
 
-from datetime import date, datetime, timedelta, timezone
+from datetime import date
 
-BANGLADESH = timezone(timedelta(hours=6))
-DAY_S = 86_400
-WEEK_S = 7 * DAY_S
+from device.clock import DAY, HOUR, local
+
+WEEK_S = 7 * DAY
 # Unix time starts on a Thursday, four days into its week.
-WEEK_OFFSET_S = 4 * DAY_S + 6 * 3600
+WEEK_OFFSET_S = 4 * DAY + 6 * HOUR
 # The week of a case whose box did not know the time.
 UNDATED = 0
 
@@ -15,9 +15,5 @@ def week_of(moment: float) -> int:
     return int(moment + WEEK_OFFSET_S) // WEEK_S
 
 
-def local_time(moment: float) -> datetime:
-    return datetime.fromtimestamp(moment, BANGLADESH)
-
-
 def first_day(week: int) -> date:
-    return local_time(week * WEEK_S - WEEK_OFFSET_S).date()
+    return local(week * WEEK_S - WEEK_OFFSET_S).date()

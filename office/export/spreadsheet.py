@@ -8,10 +8,11 @@ from typing import Any
 
 from sqlalchemy import Row
 
+from device.clock import local
 from device.journal.export import as_text
 from office.home import Office
 from office.search import Search, find_cases
-from office.weeks import UNDATED, first_day, local_time
+from office.weeks import UNDATED, first_day
 
 BATCH = 2000
 WEATHER = (
@@ -68,4 +69,4 @@ def _cells(row: Row[Any]) -> list[object]:
 
 
 def _time(moment: int | None) -> str | None:
-    return None if moment is None else local_time(moment).replace(tzinfo=None).isoformat(" ")
+    return None if moment is None else local(moment).replace(tzinfo=None).isoformat(" ")

@@ -6,9 +6,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, insert, select, update
 
+from device.clock import DAY
 from device.outlook.alerts import Alert
 from office.db.schema import alert_boxes, alerts, boxes
-from office.weeks import DAY_S
 from rules.labels import Label
 
 # Long enough for a box that syncs by a weekly memory stick.
@@ -34,7 +34,7 @@ def send_alert(
             "text": text,
             "officer": officer,
             "sent_at": now,
-            "until": now + LIFE_DAYS * DAY_S,
+            "until": now + LIFE_DAYS * DAY,
         }
         alert_id = connection.scalar(insert(alerts).values(row).returning(alerts.c.id))
         connection.execute(insert(alert_boxes), [{"alert_id": alert_id, "box_id": box} for box in recipients])
@@ -44,7 +44,7 @@ def send_alert(
 def _has_just_had(connection: Connection, box_id: int, label: Label, text: str, now: int) -> bool:
     """An alert that another has since replaced does not count: sending it again must bring it back."""
     return any(
-        (alert.label, alert.text) == (label, text) and alert.sent_at > now - DAY_S
+        (alert.label, alert.text) == (label, text) and alert.sent_at > now - DAY
         for alert in alerts_for(connection, box_id, now)
     )
 

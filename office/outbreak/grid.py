@@ -12,8 +12,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from sqlalchemy import Connection, select
 
+from device.clock import local
 from office.db.schema import boxes, cases
-from office.weeks import UNDATED, local_time
+from office.weeks import UNDATED
 
 # About 5.5 km from north to south and 5 km across: the size of a union.
 CELLS_A_DEGREE = 20
@@ -111,4 +112,4 @@ def load_grid(connection: Connection) -> Grid:
 
 
 def _date(moment: int | None) -> date | None:
-    return None if moment is None else local_time(moment).date()
+    return None if moment is None else local(moment).date()

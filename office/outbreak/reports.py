@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import ColumnElement, Connection, Text, and_, cast, func, literal_column, select
 
-from device.clock import midnight
+from device.clock import DAY, midnight
 from office.db.schema import cases
 from office.outbreak.grid import Grid
-from office.weeks import DAY_S, UNDATED, week_of
+from office.weeks import UNDATED, week_of
 from rules.labels import LABELS, Label
 
 DISEASES: tuple[Label, ...] = tuple(label for label in LABELS if label != "healthy")
@@ -65,10 +65,10 @@ def load_reports(connection: Connection, grid: Grid, last: date, days: int) -> R
 
 
 def day_number(moment: ColumnElement[Any], first: date) -> ColumnElement[int]:
-    return (moment - int(midnight(first))) // literal_column(str(DAY_S), moment.type)
+    return (moment - int(midnight(first))) // literal_column(str(DAY), moment.type)
 
 
 def dated_within(first: date, last: date) -> ColumnElement[bool]:
-    start, end = int(midnight(first)), int(midnight(last)) + DAY_S - 1
+    start, end = int(midnight(first)), int(midnight(last)) + DAY - 1
     weeks = cases.c.week.between(max(UNDATED + 1, week_of(start)), week_of(end))
     return and_(weeks, cases.c.filed_at.between(start, end))

@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from PIL import Image
 from sqlalchemy import Connection, insert, select, update
 
-from device.clock import plausible
+from device.clock import DAY, plausible
 from device.sync.messages import Case, CasePhoto, Outcome, Upload
 from office.cases import attach_photo, result_columns
 from office.db.engine import upsert
 from office.db.schema import boxes, cases, receipts, weather_days
 from office.home import Office
-from office.weeks import DAY_S
 
 RECEIPTS_AFTER_A_GAP = 20
 MAX_PHOTO_SIDE = 6000
@@ -71,7 +70,7 @@ def _store_cases(connection: Connection, box_id: int, sent: Sequence[Case], now:
 
 def _could_be_past(utc: int | None, now: int) -> bool:
     """A box can trust a wrong clock. So can the office, which then has no ground to doubt the box."""
-    return utc is not None and plausible(utc) and (utc < now + DAY_S or not plausible(now))
+    return utc is not None and plausible(utc) and (utc < now + DAY or not plausible(now))
 
 
 def _store_days(connection: Connection, box_id: int, upload: Upload) -> None:

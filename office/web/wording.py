@@ -5,7 +5,8 @@ from datetime import date
 from pathlib import Path
 
 import device
-from office.weeks import UNDATED, first_day, local_time
+from device.clock import local
+from office.weeks import UNDATED, first_day
 from rules.labels import CLASSES
 from rules.pack import load_pack
 from rules.text import Lang, digits, load_texts
@@ -54,5 +55,5 @@ class Wording:
     def time(self, moment: int | None) -> str:
         if moment is None:
             return self("undated")
-        when = local_time(moment)
+        when = local(moment)
         return f"{self.day(when)}, {self.digits(f'{when:%H:%M}')}"

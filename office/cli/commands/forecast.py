@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import click
 
+from device.clock import local
 from office.cli.opening import file_errors, open_office
 from office.demo import is_simulated
 from office.outbreak import forecast
 from office.outbreak.grid import load_grid
 from office.outbreak.skill import Score
-from office.weeks import local_time
 
 
 @click.command()
@@ -19,7 +19,7 @@ def command(as_json: bool) -> None:
 
     The map shows it only if it beats both "same as last week" and the calendar. Run this monthly.
     """
-    today = local_time(time.time()).date()
+    today = local(time.time()).date()
     with open_office() as office, file_errors():
         forecaster = forecast.train(office, today)
         forecast.save(office, forecaster)

@@ -10,6 +10,7 @@ from fastapi import APIRouter, Depends, Form, Query, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
+from device.clock import local
 from device.outlook.alerts import MOST_LETTERS
 from office.outbreak import TEXTS, forecast
 from office.outbreak.alerts import LIFE_DAYS, alerts_in_force, one_line, send_alert, withdraw_alert
@@ -21,7 +22,7 @@ from office.outbreak.scan import Cluster, find_clusters
 from office.web.fields import MAX_ID, CaseId, OptionalId, OptionalWeek
 from office.web.packs import pack_for
 from office.web.visit import CurrentVisit, Visit, link
-from office.weeks import first_day, local_time, week_of
+from office.weeks import first_day, week_of
 from rules.labels import Label
 
 router = APIRouter()
@@ -53,7 +54,7 @@ def show_map(visit: CurrentVisit, view: CurrentView) -> Response:
 @router.get("/map/count")
 def count_clusters(visit: CurrentVisit) -> dict[str, int | str]:
     with visit.office.read() as connection:
-        count = len(find_clusters(recent_reports(connection, local_time(time.time()).date())))
+        count = len(find_clusters(recent_reports(connection, local(time.time()).date())))
     return {"count": count, "shown": visit.say.count(count)}
 
 
@@ -100,7 +101,7 @@ def _disease(name: str) -> Label:
 
 def _map_page(visit: Visit, view: View, status: int = 200, **extra: Any) -> Response:
     now = int(time.time())
-    today, week = local_time(now).date(), min(view.week or week_of(now), week_of(now))
+    today, week = local(now).date(), min(view.week or week_of(now), week_of(now))
     last = min(today, first_day(week) + timedelta(6))
     forecaster = forecast.load(visit.office, today)
     in_use = forecaster.verdict == "used" and last == today

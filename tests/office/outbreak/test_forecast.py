@@ -6,17 +6,16 @@ import numpy as np
 import pytest
 from sqlalchemy import delete, update
 
-from device.clock import midnight
+from device.clock import local, midnight
 from office.db.schema import cases, weather_days
 from office.outbreak import forecast, skill
 from office.outbreak.features import FEATURES, examples_of, features_of, load_known, load_weather
 from office.outbreak.grid import load_grid
 from office.outbreak.reports import load_reports
-from office.weeks import local_time
 from tests.office.district import District, add_box, add_cases, case
 from tests.office.sync.rig import run_office
 
-TODAY = local_time(time.time()).date()
+TODAY = local(time.time()).date()
 
 
 def history(office, last=TODAY, days=60):

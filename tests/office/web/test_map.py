@@ -6,6 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from sqlalchemy import select
 
+from device.clock import local
 from office.db.schema import boxes
 from office.demo import simulate
 from office.officers import add_officer
@@ -13,14 +14,14 @@ from office.outbreak import forecast
 from office.outbreak.alerts import alerts_for
 from office.outbreak.position import parse_position
 from office.sync.boxes import revoke_box
-from office.weeks import local_time, week_of
+from office.weeks import week_of
 from tests.browser import browser, page  # noqa: F401
 from tests.office.district import District, add_box, add_cases, add_weather, case
 from tests.office.helpers import NAME, PASSWORD, log_in_browser, serving
 from tests.office.sync.rig import run_office
 from tests.weather_days import DRY, MONSOON, days_until
 
-TODAY = local_time(time.time()).date()
+TODAY = local(time.time()).date()
 BLIGHT = "bacterial_leaf_blight"
 one_database = pytest.mark.parametrize("office", ["sqlite"], indirect=True)
 

@@ -2,8 +2,9 @@ import time
 
 from bs4 import BeautifulSoup
 
+from device.clock import DAY
 from office.demo import simulate
-from office.weeks import DAY_S, WEEK_S, week_of
+from office.weeks import WEEK_S, week_of
 from rules.weather import Weather
 from tests.office.helpers import NAME, a_result, put_box, put_case
 
@@ -63,7 +64,7 @@ def test_the_list_filters_and_pages_without_gaps(office, officer):
     box_id, now = put_box(office), int(time.time())
     for number in range(55):
         put_case(
-            office, box_id, ticket=str(1000 + number), taken_at=now - number // 2 * DAY_S if number else None
+            office, box_id, ticket=str(1000 + number), taken_at=now - number // 2 * DAY if number else None
         )
     first = read(officer, "/cases")
     second = read(officer, first.select_one("[rel=next]")["href"])
@@ -95,9 +96,9 @@ def test_a_case_shows_its_photo_weather_and_rules(office, officer):
 def test_boxes_in_trouble_come_first(office, officer):
     now = int(time.time())
     put_box(office, "a", seen_at=now, disk_used=0.5, faults=[])
-    put_box(office, "b", seen_at=now - 4 * DAY_S)
+    put_box(office, "b", seen_at=now - 4 * DAY)
     put_box(office, "c", seen_at=now, disk_used=0.95, faults=["no camera"])
-    put_box(office, "d", added_at=now - 4 * DAY_S)
+    put_box(office, "d", added_at=now - 4 * DAY)
     put_box(office, "e", added_at=1, revoked_at=2)
     put_box(office, "f")
     assert [(row[0], row[2]) for row in rows(read(officer, "/boxes"))[1:]] == [
