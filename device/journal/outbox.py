@@ -31,9 +31,9 @@ class Outbox:
         rows = self._database.read(lambda db: db.execute(query, [after, limit]).fetchall())
         return [DaySummary(seq, Day.model_validate_json(day)) for seq, day in rows]
 
-    def photos(self, limit: int, offset: int = 0) -> list[Photo]:
-        clause = "photos.sent = 0 ORDER BY doubtful DESC, photos.ticket, number LIMIT ? OFFSET ?"
-        return self._database.read(lambda db: photos.select(db, clause, limit, offset))
+    def photos(self, limit: int) -> list[Photo]:
+        clause = "photos.sent = 0 ORDER BY doubtful DESC, photos.ticket, number LIMIT ?"
+        return self._database.read(lambda db: photos.select(db, clause, limit))
 
     def unsent_photo_count(self) -> int:
         query = "SELECT count(*) FROM photos WHERE sent = 0"

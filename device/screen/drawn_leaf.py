@@ -25,8 +25,8 @@ LESIONS = (
 )
 
 
-def draw_leaf(seed: int = 0) -> Image.Image:
-    rng = np.random.default_rng(seed)
+def draw_leaf() -> Image.Image:
+    rng = np.random.default_rng(0)
     y, x = np.mgrid[-HEIGHT / 2 : HEIGHT / 2, -WIDTH / 2 : WIDTH / 2].astype(np.float32)
     along = x * 0.9 - y * 0.436
     across = x * 0.436 + y * 0.9 - along**2 / 7000 + 10

@@ -15,25 +15,25 @@ def scale_for(size: Size) -> float:
     return min(size) / SIDE
 
 
-def above_footer(box: Box) -> Box:
-    return box.cut_top(box.height - FOOTER)[0]
+def _cut_footer(box: Box) -> tuple[Box, Box]:
+    return box.cut_top(box.height - FOOTER)
 
 
 def page_body(size: Size) -> Box:
     whole = Box(0, 0, size[0] / scale_for(size), size[1] / scale_for(size))
-    return above_footer(whole).cut_top(PAGE_HEADER)[1].inset(MARGIN, 2)
+    return _cut_footer(whole)[0].cut_top(PAGE_HEADER)[1].inset(MARGIN, 2)
 
 
-def strip(canvas: Canvas, box: Box, icon: str, text: str, ground: str, ink: str = WHITE) -> None:
+def strip(canvas: Canvas, box: Box, icon: str, text: str, ground: str) -> None:
     """A band of colour with an icon and a few words."""
     canvas.fill(box, ground)
     mark, words = box.inset(4).cut_left(28)
-    canvas.icon(mark, icon, ink, 24)
-    canvas.text(words.inset(2), text, 19, ink, align="left")
+    canvas.icon(mark, icon, WHITE, 24)
+    canvas.text(words.inset(2), text, 19, WHITE, align="left")
 
 
 def footer(canvas: Canvas, hint: str) -> Box:
     """Say what the button does, and return the room above."""
-    body, bottom = canvas.box.cut_top(canvas.box.height - FOOTER)
+    body, bottom = _cut_footer(canvas.box)
     strip(canvas, bottom, "press", hint, INK)
     return body

@@ -95,11 +95,7 @@ class Exchange:
     def _ticket(self, record: Record | None) -> Ticket:
         if record is None:
             return Ticket(None)
-        return (
-            Ticket(str(record.ticket), slip_code(record))
-            if self.tickets_need_codes
-            else Ticket(str(record.ticket))
-        )
+        return Ticket(str(record.ticket), slip_code(record) if self.tickets_need_codes else "")
 
     def _advise(self, case: Case) -> Script[None]:
         """More leaves are offered first when the box is unsure, and otherwise after the advice."""

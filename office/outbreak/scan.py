@@ -43,10 +43,10 @@ class Cluster:
     chance: float
 
 
-def find_clusters(reports: Reports, most_chance: float = MOST_CHANCE) -> list[Cluster]:
+def find_clusters(reports: Reports) -> list[Cluster]:
     """As of the last day, surest first. Two clusters of one disease never share a cell."""
     reports = reports.up_to(reports.last, DAYS_NEEDED)
-    found = [cluster for window in WINDOWS for cluster in _scan(reports, window, most_chance)]
+    found = [cluster for window in WINDOWS for cluster in _scan(reports, window)]
     kept: list[Cluster] = []
     for cluster in sorted(found, key=lambda cluster: cluster.chance):
         if not any(other.disease == cluster.disease and other.cells & cluster.cells for other in kept):
@@ -54,7 +54,7 @@ def find_clusters(reports: Reports, most_chance: float = MOST_CHANCE) -> list[Cl
     return kept
 
 
-def _scan(reports: Reports, window: int, most_chance: float) -> Iterator[Cluster]:
+def _scan(reports: Reports, window: int) -> Iterator[Cluster]:
     grid, in_use = reports.grid, reports.in_use()
     recent, recent_days = reports.seen[-window:].sum(0), in_use[-window:].sum(0)
     usual, usual_days = reports.seen[: -max(WINDOWS)].sum(0), in_use[: -max(WINDOWS)].sum(0)
@@ -81,7 +81,7 @@ def _scan(reports: Reports, window: int, most_chance: float) -> Iterator[Cluster
             np.bincount(zone, rest * each).astype(float) for each in (now[site], mean, mean**2 / shape)
         )
         chances = _tail(count, expected, spread + expected**2 / evidence)
-        for hit in np.flatnonzero(chances < most_chance):
+        for hit in np.flatnonzero(chances < MOST_CHANCE):
             members = site[zone == hit]
             reporting = members[now[members] > 0]
             yield Cluster(

@@ -28,11 +28,9 @@ def _date(_context: click.Context, _option: click.Parameter, text: str | None) -
     if text is None:
         return None
     try:
-        if 1900 <= (day := read_dates({1: text})[1].date()).year < 2200:
-            return day
+        return read_dates({1: text})[1].date()
     except ValueError:
-        pass
-    raise click.BadParameter(f"{text[:40]!r} is not one clear date; write it like 2026-07-15")
+        raise click.BadParameter(f"{text[:40]!r} is not one clear date; write it like 2026-07-15") from None
 
 
 @click.command()

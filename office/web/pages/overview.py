@@ -6,20 +6,19 @@ from collections import Counter
 from fastapi import APIRouter, Response
 
 from office.health import box_health
+from office.outbreak.reports import DISEASES
 from office.review import MAX_COUNTED, queue_length
 from office.search import Search, count_by_place, count_by_week, places, rank_places
 from office.web.charts import Chart, axis_top, stack
 from office.web.fields import OptionalWeek, Words
 from office.web.visit import CurrentVisit
 from office.weeks import UNDATED, week_of
-from rules.labels import LABELS
 
 router = APIRouter()
 
 CHART_WEEKS = 12
 PLACE_WEEKS = 4
 MAX_PLACES = 30
-DISEASES = tuple(label for label in LABELS if label != "healthy")
 GROUPS = ("disease", "unsure", "healthy", "other")
 
 
@@ -60,9 +59,8 @@ def overview(visit: CurrentVisit, place: Words = "", week: OptionalWeek = None) 
 def _all_cases(counts: dict[tuple[int, str], int], weeks: range) -> Chart:
     grouped: Counter[tuple[int, str]] = Counter()
     for (week, outcome), count in counts.items():
-        grouped[week, "disease" if outcome in DISEASES else outcome if outcome in GROUPS else "other"] += (
-            count
-        )
+        group = "disease" if outcome in DISEASES else outcome if outcome in GROUPS else "other"
+        grouped[week, group] += count
     top = axis_top(max(sum(grouped[week, group] for group in GROUPS) for week in weeks))
     return stack(grouped, weeks, GROUPS, top)
 

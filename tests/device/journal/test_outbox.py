@@ -26,7 +26,7 @@ def test_doubtful_photos_go_first(journal):
     by_answers = BLAST.model_copy(update={"rests_on": "answers"})
     sure, unsure, answered = (journal.save(result, [LEAF]).ticket for result in (BLAST, UNSURE, by_answers))
     assert tickets(journal.outbox.photos(9)) == [unsure, answered, sure]
-    assert tickets(journal.outbox.photos(1, offset=2)) == [sure]
+    assert tickets(journal.outbox.photos(1)) == [unsure]
 
 
 def test_marks_are_taken_back_for_a_restored_office(journal):
