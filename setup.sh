@@ -18,7 +18,7 @@ project=$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
 readonly project
 readonly bin=$project/.venv/bin
 readonly device_packages=(python3 python3-venv libfribidi0 tzdata)
-readonly test_packages=(chromium espeak-ng fonts-noto-core postgresql shellcheck strace systemd)
+readonly test_packages=(chromium espeak-ng fonts-noto-core g++ postgresql shellcheck strace systemd)
 # These come from apt because pip has no libcamera, and its lgpio for Python 3.13 is an empty module.
 readonly pi_packages=(python3-picamera2 python3-lgpio python3-spidev python3-numpy
   alsa-utils espeak-ng libopenblas0 libopenjp2-7)
@@ -180,6 +180,9 @@ pi() {
   $dry_run || [[ $root ]] || check_pi
   umask 022
   install_packages "${device_packages[@]}" "${pi_packages[@]}"
+  # The picamera2 of an image from before July 2024 cannot give up on a hung capture.
+  step env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --only-upgrade python3-picamera2 ||
+    say "picamera2 could not be upgraded. If it is from before July 2024, upgrade it when there is a network."
   install_program
   install_user
   install_overlays "$sensor"

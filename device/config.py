@@ -19,7 +19,7 @@ from device.hardware.settings import (
     SpeakerSettings,
     Table,
 )
-from device.home import home
+from device.home import CONFIG_FILE, home
 from device.journal.settings import JournalSettings
 from device.kiosk.settings import KioskSettings
 from device.sync.settings import SyncSettings
@@ -72,7 +72,7 @@ class Config(Table):
 
 
 def config_path() -> Path:
-    return home() / "config.toml"
+    return home() / CONFIG_FILE
 
 
 def load_config() -> Config:

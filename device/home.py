@@ -7,6 +7,7 @@ import platformdirs
 
 # Made by `setup.sh pi`, so that the keeper's commands and the service share one journal.
 INSTALLED_HOME = Path("/var/lib/dhanbondhu")
+CONFIG_FILE = "config.toml"
 JOURNAL_FILE = "journal.db"
 
 

@@ -38,5 +38,5 @@ def explain(result: Result, pack: Pack, lang: Lang) -> Result:
         advice = advise_not_rice(pack, lang)
     elif result.status == "unsure":
         advice = advise_unsure(pack, result.shortlist, lang)
-    worded = {"risk": risk, "advice": advice, "lang": lang, "pack": f"{pack.name} {pack.version}"}
+    worded = {"risk": risk, "advice": advice, "lang": lang, "pack": pack.title}
     return result.model_copy(update=worded)

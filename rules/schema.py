@@ -155,6 +155,11 @@ class Pack(Entry):
     questions: dict[str, Question]
     labels: dict[Label, Problem]
 
+    @property
+    def title(self) -> str:
+        """How results and heartbeats name the pack."""
+        return f"{self.name} {self.version}"
+
     def label_name(self, label: str, lang: Lang) -> str:
         """The name of a label, or of one of the model's other classes."""
         if label in LABELS:

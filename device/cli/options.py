@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import click
 
-from device.home import home
+from device.home import CONFIG_FILE, home
 from device.sync.active import active_pack
 from rules.pack import DEFAULT_PACK, SHIPPED, Pack, PackError
 from rules.stage import STAGES
@@ -47,7 +47,7 @@ def _load_pack(_context: click.Context, _option: click.Parameter, name_or_path: 
 
 
 def _configured_pack() -> str:
-    if not (home() / "config.toml").exists():  # Spares most cold starts the import below.
+    if not (home() / CONFIG_FILE).exists():  # Spares most cold starts the import below.
         return DEFAULT_PACK
     from device.config import load_config
 

@@ -150,7 +150,7 @@ class Box:
             model, faults = "", [*faults, "model"]
         return Heartbeat(
             model=line(model),
-            pack=line(f"{pack.name} {pack.version}"),
+            pack=line(pack.title),
             disk_used=round(1 - disk.free / disk.total, 3),
             faults=faults,
         )

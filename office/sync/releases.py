@@ -46,7 +46,7 @@ def publish_pack(office: Office, path: Path) -> Release:
     return _publish(
         office,
         "pack",
-        f"{pack.name} {pack.version}",
+        pack.title,
         lambda folder: shutil.copyfile(path, folder / PACK_FILE),
     )
 

@@ -16,4 +16,4 @@ def pack_for(office: Office, used: str) -> Pack:
     latest = newest(office, "pack")
     current = _published_pack(latest.folder) if latest else load_pack()
     packs = (current, *map(load_pack, SHIPPED))
-    return next((pack for pack in packs if f"{pack.name} {pack.version}" == used), current)
+    return next((pack for pack in packs if pack.title == used), current)

@@ -150,3 +150,9 @@ def _nearby(grid: Grid, cell: Cell, clusters: Sequence[Cluster]) -> list[Site]:
         site for each in around for site in grid.sites_near(each, 1)
     ]
     return [site for site in dict.fromkeys(sites) if site.revoked is None]
+
+
+@router.get("/map/{form:path}")
+def back_from_form(view: CurrentView) -> Response:
+    """Changing language on a refused form, or logging in again from one, asks for the form's address."""
+    return view.back()
