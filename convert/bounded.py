@@ -18,11 +18,14 @@ class BoundedSwish:
     ceiling: float
     rounds: bool = False  # to int8's steps, so that training learns to bear them
 
+    @property
+    def step(self) -> float:
+        return (self.ceiling - FLOOR) / 255
+
     def __call__(self, x: Any) -> Any:
         exact = ops.clip(ops.cast(x, "float32"), FLOOR, self.ceiling)
         if self.rounds:
-            step = (self.ceiling - FLOOR) / 255
-            exact = exact + ops.stop_gradient(ops.round(exact / step) * step - exact)
+            exact = exact + ops.stop_gradient(ops.round(exact / self.step) * self.step - exact)
         return ops.cast(ops.silu(exact), x.dtype)
 
 

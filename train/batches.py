@@ -11,12 +11,13 @@ from typing import Self
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from device.vision.bundle import Floats
 from device.vision.memory import MEMORY_PHOTOS
 from device.vision.preprocess import Pixels
 from train.augment.views import Views
-from train.dataset import Photo
+from train.dataset import Photo, open_photo
 from train.recipe import Phase, Recipe
 
 _worker: tuple[Sequence[Photo], Views]
@@ -52,10 +53,20 @@ def sampling_odds(photos: Sequence[Photo]) -> NDArray[np.float64]:
     return odds / odds.sum()  # type: ignore[no-any-return]
 
 
-def to_remember(photos: Sequence[Photo]) -> list[Photo]:
-    """The photos of a bundle's memory: spread over the labels and sources, in a fixed random order."""
+def to_remember(photos: Sequence[Photo], recipe: Recipe) -> tuple[list[Photo], list[Image.Image]]:
+    """The photos of a bundle's memory, spread over the labels and sources, and the pictures to remember.
+
+    Every second one is shown as in training, or the last layer would learn each source's look again.
+    """
     count, rng = min(MEMORY_PHOTOS, len(photos)), np.random.default_rng(0)
-    return [photos[index] for index in rng.choice(len(photos), count, replace=False, p=sampling_odds(photos))]
+    chosen = [
+        photos[index] for index in rng.choice(len(photos), count, replace=False, p=sampling_odds(photos))
+    ]
+    views = Views(photos, recipe.augmentation, round(recipe.input_size * recipe.second_zoom))
+    return chosen, [
+        Image.fromarray(views.show(photo, rng)) if place % 2 else open_photo(photo)
+        for place, photo in enumerate(chosen)
+    ]
 
 
 class Batches:

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from device.journal.export import as_text
 from device.vision.decode import PhotoError, find_photos, read_photo
@@ -77,13 +78,17 @@ def without_sources(photos: Sequence[Photo], sources: Collection[str]) -> list[P
     return [photo for photo in photos if photo.group not in touched]
 
 
+def open_photo(photo: Photo) -> Image.Image:
+    try:
+        return read_photo(photo.path)
+    except PhotoError as error:
+        raise DatasetError(f"{photo.path}: {error}") from error
+
+
 def load_pixels(photos: Sequence[Photo], size: int) -> Pixels:
     pixels = np.empty((len(photos), size, size, 3), np.uint8)
     for index, photo in enumerate(photos):
-        try:
-            pixels[index] = model_input(read_photo(photo.path), size)
-        except PhotoError as error:
-            raise DatasetError(f"{photo.path}: {error}") from error
+        pixels[index] = model_input(open_photo(photo), size)
     return pixels
 
 

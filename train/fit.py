@@ -2,24 +2,27 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import keras
 import numpy as np
+from PIL import Image
 
-from device.vision.bundle import LAST_LAYER_FILE, LastLayer, read_arrays
+from device.vision.bundle import LAST_LAYER_FILE, Floats, LastLayer, read_arrays
 from device.vision.memory import Memory
+from device.vision.preprocess import model_views
 from device.vision.ridge import Ridge
 from train import schedule
 from train.batches import Batches, to_remember
-from train.dataset import DatasetError, Photo, in_split, load_pixels
+from train.dataset import DatasetError, Photo, in_split, load_pixels, open_photo
 from train.network.classifier import Network, build_network
 from train.predictions import Predictions
 from train.progress import console, track
-from train.recipe import Phase
+from train.recipe import Augmentation, Phase, Recipe
 from train.run import (
     CHECKPOINT_FILE,
     RUN_FILE,
@@ -62,21 +65,34 @@ def fit(plan: Plan, folder: Path, workers: int) -> Run:
 
 def _finish(run: Run, folder: Path, network: Network, photos: Sequence[Photo]) -> None:
     plan, labels = run.plan, run.labels
-    network = replace(network, both_ways=plan.recipe.both_ways)
+    if plan.recipe.backbone.quantization_aware:
+        network.round_kernels()
+    save_arrays(folder / WEIGHTS_FILE, network.model.get_weights())
     network.set_rounding(False)
+    network = network.fastest()
     if plan.recipe.last_layer == "ridge":
-        remembered = to_remember(in_split(photos, "train"))
-        embeddings = network.embed(load_pixels(remembered, plan.recipe.input_size))
-        layer = Ridge(Memory(embeddings, list(map(plan.target, remembered))), labels).fit()
+        remembered, pictures = to_remember(in_split(photos, "train"), plan.recipe)
+        layer = Ridge(
+            Memory(_embed(network, plan.recipe, pictures), list(map(plan.target, remembered))), labels
+        ).fit()
         write_whole(folder / LAST_LAYER_FILE, lambda file: np.savez(file, **layer.arrays()))
         network = replace(network, refitted=layer)
-    save_arrays(folder / WEIGHTS_FILE, network.model.get_weights())
     unseen = [photo for photo in photos if photo.split != "train"] + plan.left_out_photos()
-    Predictions(unseen, labels, network.predict(load_pixels(unseen, plan.recipe.input_size))).save(folder)
+    embeddings = _embed(network, plan.recipe, map(open_photo, unseen))
+    Predictions(unseen, labels, network.last_layer().probabilities(embeddings)).save(folder)
     run.finished = True
     run.save(folder)
     for checkpoint in (folder / CHECKPOINT_FILE, *folder.glob("best-*.npz")):
         checkpoint.unlink(missing_ok=True)
+
+
+def _embed(network: Network, recipe: Recipe, pictures: Iterable[Image.Image]) -> Floats:
+    """As a box does it, with the mean of each picture's views."""
+    views_of = partial(
+        model_views, size=recipe.input_size, both_ways=recipe.both_ways, zoom=recipe.second_zoom
+    )
+    embeddings = [network.embed(np.stack(view)) for view in zip(*map(views_of, pictures), strict=True)]
+    return np.asarray(np.mean(embeddings, axis=0))
 
 
 def load_network(folder: Path) -> Network:
@@ -85,10 +101,29 @@ def load_network(folder: Path) -> Network:
         run.plan.recipe.backbone, run.plan.recipe.head, len(run.labels), fetch_weights=False
     )
     network.model.set_weights(load_arrays(folder / WEIGHTS_FILE))
-    network = replace(network, both_ways=run.plan.recipe.both_ways)
     if run.plan.recipe.last_layer == "ridge":
         return replace(network, refitted=LastLayer.of(read_arrays(folder / LAST_LAYER_FILE)))
     return network
+
+
+def prepare(network: Network, recipe: Recipe, phase: Phase) -> tuple[Network, keras.Model]:
+    """Sets the network up for a phase. Gives its fastest form, and that compiled to learn."""
+    network.free(phase.free_layers, depthwise=phase.free_depthwise)
+    # Rounding slows a step, and the last phase is enough to learn to bear it.
+    network.set_rounding(recipe.backbone.quantization_aware and phase is recipe.phases[-1])
+    if recipe.backbone.quantization_aware:
+        network.round_kernels()
+    if phase.dropout is not None:
+        network.set_dropout(phase.dropout)
+    repeats = phase.free_layers == 0 and recipe.augmentation == Augmentation() and not phase.rand_augment
+    fast = network.cached() if repeats else network.fastest()
+    learner = keras.Model(fast.model.input, fast.model.outputs[2])
+    loss = keras.losses.CategoricalCrossentropy(from_logits=True, label_smoothing=recipe.label_smoothing)
+    learner.compile(
+        keras.optimizers.Adam(phase.rate), loss, metrics=["categorical_accuracy"], run_eagerly=repeats
+    )
+    learner.optimizer.build(learner.trainable_variables)
+    return fast, learner
 
 
 class _Training:
@@ -98,14 +133,13 @@ class _Training:
         self._run, self._folder, self._network = run, folder, network
         self._train, self._val, self._workers = train, val, workers
         self._recipe = run.plan.recipe
-        self._learner = keras.Model(network.model.input, network.model.get_layer("logits").output)
         self._saved_at = -float("inf")
 
     def complete(self) -> None:
         state = self._read_checkpoint()
         first = self._run.history[-1].phase if state else 0
         for number, phase in list(enumerate(self._recipe.phases))[first:]:
-            self._begin(phase)
+            self._fast, self._learner = prepare(self._network, self._recipe, phase)
             if state and number == first:
                 for variable, value in zip(self._variables(), state, strict=True):
                     variable.assign(value)
@@ -115,17 +149,6 @@ class _Training:
         self._restore_best(
             max(phases, key=lambda number: schedule.best_epoch(self._done(number)).val_accuracy)
         )
-
-    def _begin(self, phase: Phase) -> None:
-        self._network.free(phase.free_layers)
-        self._network.set_rounding(self._recipe.backbone.quantization_aware)
-        if phase.dropout is not None:
-            self._network.set_dropout(phase.dropout)
-        loss = keras.losses.CategoricalCrossentropy(
-            from_logits=True, label_smoothing=self._recipe.label_smoothing
-        )
-        self._learner.compile(keras.optimizers.Adam(phase.rate), loss, metrics=["categorical_accuracy"])
-        self._learner.optimizer.build(self._learner.trainable_variables)
 
     def _complete_phase(self, number: int, phase: Phase) -> None:
         val_pixels = load_pixels(self._val, phase.input_size or self._recipe.input_size)
@@ -137,7 +160,7 @@ class _Training:
                 seed = (self._run.plan.seed, number, len(done))
                 steps = track(batches.epoch(seed), title, batches.per_epoch)
                 logs = self._learner.fit((step for step in steps), verbose=0, shuffle=False).history
-                shares = self._network.predict(val_pixels)
+                shares = self._fast.predict(val_pixels)
                 epoch = Epoch(
                     phase=number,
                     rate=rate,

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from convert.check import compare, require_sound
 from convert.quantize import quantize
@@ -13,11 +14,12 @@ from convert.thresholds import UNSET, set_thresholds
 from device.vision.bundle import About, Bundle, Thresholds
 from device.vision.classifier import Classifier
 from device.vision.memory import Memory
+from device.vision.preprocess import model_input
 from device.vision.scoring import Trial, score
 from train.batches import to_remember
-from train.dataset import Photo, in_split, load_photos, load_pixels
+from train.dataset import in_split, load_photos
 from train.fit import load_network
-from train.predictions import Predictions, bundle_trials, by_source, sightings
+from train.predictions import Predictions, bundle_trials, by_source
 from train.run import Run, RunError
 
 CALIBRATION_PHOTOS = 200
@@ -30,8 +32,8 @@ def package(folder: Path, others: Sequence[Bundle], threshold: float | None) -> 
         raise RunError(f"{folder} only tells rice from other things, so a box cannot use it")
     left_out = _left_out_trials([Classifier(other) for other in others], run)
     photos = run.plan.photos()
-    remembered = to_remember(in_split(photos, "train"))
-    classifier = Classifier(bundle := _export(folder, run, remembered[:CALIBRATION_PHOTOS]))
+    remembered, pictures = to_remember(in_split(photos, "train"), run.plan.recipe)
+    classifier = Classifier(bundle := _export(folder, run, pictures[:CALIBRATION_PHOTOS]))
 
     if run.plan.left_out:
         left_out |= _left_out_trials([classifier], run)
@@ -53,19 +55,21 @@ def package(folder: Path, others: Sequence[Bundle], threshold: float | None) -> 
         source: score(trials, thresholds).model_dump() for source, trials in left_out.items()
     }
 
-    embeddings = np.stack([seen.embedding for seen in sightings(classifier, remembered)])
+    embeddings = np.stack([classifier.look(picture).embedding for picture in pictures])
     about = bundle.about.model_copy(update={"thresholds": thresholds, "scores": scores})
     return replace(bundle, about=about), Memory(embeddings, [photo.label for photo in remembered])
 
 
-def _export(folder: Path, run: Run, calibration: Sequence[Photo]) -> Bundle:
+def _export(folder: Path, run: Run, calibration: Sequence[Image.Image]) -> Bundle:
     recipe, network = run.plan.recipe, load_network(folder)
-    backbone = quantize(network.model, network.backbone, load_pixels(calibration, recipe.input_size))
+    samples = np.stack([model_input(picture, recipe.input_size) for picture in calibration])
+    backbone = quantize(network.model, network.backbone, samples)
     about = About(
         version=f"{recipe.name}-{hashlib.sha256(backbone).hexdigest()[:8]}",
         labels=run.labels,
         input_size=recipe.input_size,
         both_ways=recipe.both_ways,
+        second_zoom=recipe.second_zoom,
         thresholds=UNSET,
         training={
             **run.plan.model_dump(mode="json", exclude={"data"}, exclude_defaults=True),

@@ -11,7 +11,7 @@ import numpy as np
 from device.vision.bundle import Floats
 from device.vision.classifier import Classifier, Sighting
 from device.vision.scoring import Trial
-from train.dataset import Photo, load_pixels
+from train.dataset import Photo, open_photo
 from train.progress import track
 from train.run import PREDICTIONS_FILE, load_arrays, save_arrays
 
@@ -43,7 +43,7 @@ class Predictions:
 
 def sightings(classifier: Classifier, photos: Sequence[Photo]) -> Iterator[Sighting]:
     for photo in track(photos, "Running the bundle"):
-        yield classifier.look_at_pixels(load_pixels([photo], classifier.bundle.about.input_size)[0])
+        yield classifier.look(open_photo(photo))
 
 
 def bundle_trials(classifier: Classifier, photos: Sequence[Photo]) -> Trials:

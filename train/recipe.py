@@ -39,6 +39,7 @@ class Augmentation(_Settings):
     painted_sign: Share = 0
     empty_scene: Share = 0
     thumb: Share = 0
+    in_stand: Share = 0  # of the staged leaves
 
 
 class Backbone(_Settings):
@@ -59,6 +60,7 @@ class Head(_Settings):
 
 class Phase(_Settings):
     free_layers: NonNegativeInt | Literal["all"]  # counted from the backbone's end
+    free_depthwise: bool = True  # These kernels hold few weights, but their gradients take half a CPU's time.
     epochs: PositiveInt
     rate: PositiveFloat
     cosine: bool = False
@@ -80,6 +82,7 @@ class Recipe(_Settings):
     keep: Literal["best", "last"]
     last_layer: Literal["trained", "ridge"] = "trained"
     both_ways: bool = False  # The finished model also looks at each photo upside down.
+    second_zoom: float = Field(1, ge=1, le=4)  # of that second view
     backbone: Backbone = Backbone()
     head: Head = Head()
     augmentation: Augmentation = Augmentation()

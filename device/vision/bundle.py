@@ -42,6 +42,7 @@ class About(BaseModel):
     input_size: int = Field(ge=32, le=1024)
     preprocessing: Literal["whole frame, bilinear, RGB 0-255"] = "whole frame, bilinear, RGB 0-255"
     both_ways: bool = False  # It also looks at the photo upside down, and averages.
+    second_zoom: float = Field(default=1, ge=1, le=4)  # of that second view
     thresholds: Thresholds
     training: dict[str, Any] = {}
     scores: dict[str, Any] = {}

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from device.vision.bundle import Bundle, BundleError, Floats
-from device.vision.preprocess import Pixels, model_input, upside_down
+from device.vision.preprocess import Pixels, model_views
 from device.vision.quality import find_fault
 from rules.advice import Fault
 
@@ -20,7 +20,7 @@ class Sighting:
 
     probabilities: dict[str, float]
     embedding: Floats
-    features: Floats  # rows x columns x channels, before pooling
+    features: Floats  # of the whole frame: rows x columns x channels, before pooling
     fault: Fault | None
     pixels: Pixels
 
@@ -53,16 +53,13 @@ class Classifier:
         self._embedding, self._features = embeddings[0], feature_maps[0]
 
     def look(self, photo: Image.Image) -> Sighting:
-        return self.look_at_pixels(model_input(photo, self.bundle.about.input_size))
-
-    def look_at_pixels(self, pixels: Pixels) -> Sighting:
-        embedding, features = self._run(pixels)
-        if self.bundle.about.both_ways:
-            second, turned = self._run(upside_down(pixels))
-            embedding, features = (embedding + second) / 2, (features + upside_down(turned)) / 2
+        about = self.bundle.about
+        views = model_views(photo, about.input_size, both_ways=about.both_ways, zoom=about.second_zoom)
+        embeddings, features = zip(*map(self._run, views), strict=True)
+        embedding = np.mean(embeddings, axis=0)
         shares = self.bundle.last_layer.probabilities(embedding).tolist()
         probabilities = dict(zip(self.bundle.about.labels, shares, strict=True))
-        return Sighting(probabilities, embedding, features, find_fault(pixels), pixels)
+        return Sighting(probabilities, embedding, features[0], find_fault(views[0]), views[0])
 
     def _run(self, pixels: Pixels) -> tuple[Floats, Floats]:
         # The input's scale is 1 and its zero point -128, so a flip of the top bit quantizes it.

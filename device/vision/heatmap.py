@@ -17,9 +17,8 @@ def heat_map(photo: Image.Image, sighting: Sighting, bundle: Bundle, label: str)
         return None
     column = weights[:, bundle.about.labels.index(label)] - weights.mean(axis=1)
     evidence = np.maximum(sighting.features @ column, 0)
-    # This network keeps a summary of the whole photo in each view's first cell, whatever lies in that corner.
-    for view in (evidence, evidence[::-1, ::-1]):
-        view[0, 0] = np.median(view[:2, :2].ravel()[1:])
+    # This network keeps a summary of the whole photo in the first cell, whatever lies in that corner.
+    evidence[0, 0] = np.median(evidence[:2, :2].ravel()[1:])
     strength = (evidence / max(float(evidence.max()), 1e-6)) ** 2 * STRONGEST_TINT
     mask = Image.fromarray(strength.astype(np.uint8)).resize(photo.size, Image.Resampling.BICUBIC)
     return Image.composite(Image.new("RGB", photo.size, TINT), photo, mask)

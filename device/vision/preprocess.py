@@ -1,13 +1,10 @@
 """The one way from a photo to the model's input, for the box, training and evaluation alike."""
 
-from typing import TypeVar
-
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 Pixels = NDArray[np.uint8]
-Number = TypeVar("Number", bound=np.generic)
 
 
 def model_input(photo: Image.Image, size: int) -> Pixels:
@@ -15,6 +12,13 @@ def model_input(photo: Image.Image, size: int) -> Pixels:
     return np.asarray(photo.resize((size, size), Image.Resampling.BILINEAR))
 
 
-def upside_down(pictures: NDArray[Number]) -> NDArray[Number]:
-    """One picture or a batch, with channels last."""
-    return pictures[..., ::-1, ::-1, :]
+def model_views(photo: Image.Image, size: int, *, both_ways: bool, zoom: float) -> list[Pixels]:
+    """The whole frame and, `both_ways`, its middle upside down and `zoom` times as large."""
+    if not both_ways:
+        return [model_input(photo, size)]
+    left, top = (side * (1 - 1 / zoom) / 2 for side in photo.size)
+    box = (left, top, photo.width - left, photo.height - top)
+    return [
+        model_input(photo, size),
+        np.asarray(photo.resize((size, size), Image.Resampling.BILINEAR, box))[::-1, ::-1],
+    ]

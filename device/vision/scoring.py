@@ -97,10 +97,17 @@ def threshold_for_right(trials: Sequence[Trial], least_right: float) -> float:
     return float(min(passing, default=NEVER))
 
 
-def thresholds_from(needs: Sequence[float], trials: Sequence[Trial], set_on: str) -> Thresholds:
-    """`diagnosed` meets every need, and `not_rice` turns away few of the trials' rice photos."""
+def threshold_for_refused(trials: Sequence[Trial], most_refused: float) -> float:
+    """The lowest `not_rice` threshold that turns away at most this share of the rice photos."""
     doubts = np.array([trial.probabilities.get(NOT_RICE, 0) for trial in trials if trial.truth != NOT_RICE])
-    not_rice = _threshold_above(doubts, int(MOST_RICE_REFUSED * len(doubts)))
+    return _threshold_above(doubts, int(most_refused * len(doubts)))
+
+
+def thresholds_from(
+    needs: Sequence[float], trials: Sequence[Trial], set_on: str, least_not_rice: float = 0
+) -> Thresholds:
+    """`diagnosed` meets every need, and `not_rice` turns away few of the trials' rice photos."""
+    not_rice = max(threshold_for_refused(trials, MOST_RICE_REFUSED), least_not_rice)
     return Thresholds(diagnosed=_rounded_up(max(needs)), not_rice=_rounded_up(not_rice), set_on=set_on)
 
 

@@ -18,6 +18,7 @@ def test_the_worst_source_sets_the_threshold():
     thresholds = set_thresholds({"easy": easy, "hard": hard})
     assert thresholds.diagnosed == 0.901
     assert (score(hard, thresholds).wrong, score(easy, thresholds).answered) == (0, 1)
+    assert (thresholds.not_rice, score(hard, thresholds).called_not_rice) == (0.701, 0)
 
 
 def test_without_a_left_out_source_nothing_is_diagnosed():

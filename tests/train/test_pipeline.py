@@ -27,6 +27,7 @@ balance = "sampling"
 keep = "best"
 last_layer = "ridge"
 both_ways = true
+second_zoom = 1.5
 backbone = {{ pretrained = "{weights}", activation_bound = 16, quantization_aware = true }}
 head = {{ dropout = 0.1 }}
 augmentation = {{ turn = 180 }}
@@ -105,7 +106,19 @@ def test_pretrained_weights_land_on_their_layers(run, stand_in):
     from train.fit import load_network
 
     loaded = load_network(run).backbone.get_weights()
-    assert all(np.allclose(one, other, atol=1e-6) for one, other in zip(loaded, stand_in[1], strict=True))
+    for one, other in zip(loaded, stand_in[1], strict=True):
+        half_a_step = np.abs(other).max() / 254 if other.ndim == 4 else 0
+        assert np.allclose(one, other, atol=half_a_step + 1e-6)
+
+
+def test_a_quantization_aware_run_ends_with_kernels_that_int8_holds_exactly(run):
+    from train.fit import load_network
+
+    backbone = load_network(run).backbone
+    for name, within in (("block3a_dwconv", (0, 1)), ("top_conv", (0, 1, 2))):
+        [kernel] = backbone.get_layer(name).get_weights()
+        steps = kernel / np.abs(kernel).max(axis=within, keepdims=True) * 127
+        assert np.allclose(steps, np.round(steps), atol=1e-3)
 
 
 def test_a_killed_fit_resumes_to_the_same_weights(run, class_folders, stand_in, tmp_path):
@@ -169,3 +182,18 @@ def test_every_shipped_recipe_builds_its_network(name):
     network = build_network(recipe.backbone, recipe.head, 12, fetch_weights=False)
     assert network.model.outputs[2].shape == (None, 12)
     assert network.last_layer().weights.shape == (network.model.outputs[1].shape[1], 12)
+
+
+def test_a_frozen_backbone_sees_each_picture_once_and_its_head_still_learns():
+    from train.fit import prepare
+    from train.network.classifier import build_network
+
+    recipe = load_recipe("rice-filter")
+    network = build_network(recipe.backbone, recipe.head, 2, fetch_weights=False)
+    pixels = np.random.default_rng(0).integers(0, 256, (4, 32, 32, 3), np.uint8)
+    fast, learner = prepare(network, recipe, recipe.phases[0])
+    expected = network.embed(pixels)
+    assert np.allclose(fast.embed(pixels), expected, rtol=1e-3, atol=1e-4 * np.abs(expected).max())
+    network.backbone.call = None
+    learner.fit(pixels[::-1], np.eye(2)[[0, 0, 0, 1]], verbose=0)
+    assert network.last_layer().bias[0] > 0

@@ -15,10 +15,10 @@ CANOPY_ROUGHNESS = 42
 def cut_from_paper(photo: Pixels) -> Pixels | None:
     """The leaf of a photo taken on a plain, pale ground; None for any other photo."""
     sketch = _sketch(photo)
-    paper = cv2.erode(255 - _leaf_on_paper(sketch), np.ones((5, 5), np.uint8)) > 0
+    paper = cv2.erode(255 - leaf_on_paper(sketch), np.ones((5, 5), np.uint8)) > 0
     if not 0.25 < paper.mean() < 0.98 or np.median(_roughness(sketch)[paper]) > PAPER_ROUGHNESS:
         return None
-    contours, _ = cv2.findContours(_leaf_on_paper(photo), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    contours, _ = cv2.findContours(leaf_on_paper(photo), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     outline = max(contours, key=cv2.contourArea)
     # Filling the outline keeps the pale lesions inside it.
     alpha = cv2.drawContours(np.zeros(photo.shape[:2], np.uint8), [outline], -1, (255,), cv2.FILLED)
@@ -56,6 +56,12 @@ def cut_from_field(photo: Pixels, rng: Generator) -> Pixels | None:
     return band
 
 
+def is_all_green(blade: Pixels) -> bool:
+    """A band that has caught some paper or soil would pass for a lesion."""
+    red, green, blue, alpha = blade[::3, ::3].reshape(-1, 4).T
+    return bool(((green > red) & (blue < 0.85 * green))[alpha > 127].mean() > 0.85)
+
+
 def leaf_shape(length: int, width: int, rng: Generator) -> Pixels:
     """The mask of a piece of leaf that narrows towards its tip."""
     half = width / 2 * (1 - rng.uniform(0.1, 1) * np.linspace(0, 1, length) ** rng.uniform(3, 6))
@@ -71,7 +77,7 @@ def _roughness(sketch: NDArray[np.generic]) -> NDArray[np.float32]:
     return np.abs(cv2.Laplacian(sketch[..., 1], cv2.CV_32F))
 
 
-def _leaf_on_paper(photo: Pixels) -> Pixels:
+def leaf_on_paper(photo: Pixels) -> Pixels:
     """Leaves, green or dead, hold little blue; paper and its shadows hold as much as of any colour."""
     red, green, blue = cv2.split(photo)
     warm = cv2.max(red, green)

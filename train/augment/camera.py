@@ -18,14 +18,25 @@ def reframe(photo: Pixels, size: int, rng: Generator, *, turn: float, shift: flo
     return cv2.flip(view, 1) if rng.random() < 0.5 else view
 
 
-def lay_on(ground: Pixels, blade: Pixels, rng: Generator, *, length: float) -> Pixels:
-    """Put a blade, `length` frames long and at any angle, near the middle of the ground."""
+def bent(blade: Pixels, rng: Generator) -> Pixels:
+    height, length = blade.shape[:2]
+    sag = rng.uniform(0, 0.2) * length
+    columns = np.arange(length, dtype=np.float32)
+    drop = (sag * (2 * columns / length - 1) ** 2).astype(np.float32)
+    rows = np.arange(round(height + 1.5 * sag), dtype=np.float32)[:, np.newaxis] - drop - np.float32(sag / 2)
+    return cv2.remap(blade, np.tile(columns, (len(rows), 1)), rows, cv2.INTER_LINEAR)
+
+
+def lay_on(
+    ground: Pixels, blade: Pixels, rng: Generator, *, length: float, stray: float = 0.07, slim: float = 1
+) -> Pixels:
+    """Put a blade, `length` frames long and at any angle, about `stray` frames from the ground's middle."""
     size = len(ground)
     scale = length * size / blade.shape[1]
-    shape = (round(length * size), max(4, round(len(blade) * scale * rng.uniform(0.75, 1.35))))
+    shape = (round(length * size), max(4, round(len(blade) * scale * slim * rng.uniform(0.75, 1.35))))
     blade = cv2.resize(blade, shape, interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR)
     matrix = cv2.getRotationMatrix2D((shape[0] / 2, shape[1] / 2), rng.uniform(0, 360), 1)
-    matrix[:, 2] += size / 2 - np.array(shape) / 2 + rng.normal(0, 0.07, 2) * size
+    matrix[:, 2] += size / 2 - np.array(shape) / 2 + rng.normal(0, stray, 2) * size
     placed = cv2.warpAffine(blade, matrix, (size, size))
     alpha = placed[..., 3] / np.float32(255)
     if rng.random() < 0.5:

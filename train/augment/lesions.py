@@ -14,6 +14,9 @@ from train.augment.paint import Colour, clouds, near, tint
 LENGTH = 512
 DARK_BROWN, RUST, STRAW, ASH = (75, 40, 25), (140, 75, 35), (205, 180, 125), (200, 195, 175)
 YELLOW, ORANGE, WHITE, SOOT = (195, 185, 55), (215, 145, 40), (225, 225, 200), (35, 28, 25)
+LIME = (140, 190, 70)
+# A leaf with many of these spots often yellows as well.
+SPOTTED = ("blast", "brown_spot", "narrow_brown_spot")
 
 
 def drawn_blade(rng: Generator) -> Pixels:
@@ -32,6 +35,10 @@ def paint_sign(healthy: Pixels, label: str, rng: Generator) -> Pixels:
     height = max(8, round(healthy.shape[0] * LENGTH / healthy.shape[1]))
     blade = cv2.resize(healthy, (LENGTH, height))
     leaf = _Leaf(blade, rng)
+    if rng.random() < 0.5:  # Leaves of any label may be pale or bright, so their green must tell nothing.
+        leaf.wash(rng.uniform(0.1, 0.6) + 0.3 * leaf.noise(3, 3), LIME)
+    if label in SPOTTED and rng.random() < 0.35:
+        leaf.wash(leaf.along * rng.uniform(0.3, 1.2) + 0.6 * leaf.noise(4, 5), YELLOW)
     SIGNS[label](leaf, rng)
     return np.dstack([leaf.rgb, blade[..., 3]])
 
@@ -80,16 +87,18 @@ class _Leaf:
 
 
 def _blast(leaf: _Leaf, rng: Generator) -> None:
-    size = (rng.uniform(0.35, 1.1), rng.uniform(0.13, 0.3))
+    size = (rng.uniform(0.3, 1.2), rng.uniform(0.09, 0.28))
     rim = RUST if rng.random() < 0.6 else DARK_BROWN
     rings = [(1.35, YELLOW), (1, rim), (rng.uniform(0.5, 0.78), ASH if rng.random() < 0.7 else STRAW)]
-    leaf.spots(int(rng.integers(1, 7)), size, rings, pointed=rng.uniform(0.8, 2.5))
+    if rng.random() < 0.3:  # Young lesions are small, and come in numbers.
+        leaf.spots(int(rng.integers(2, 12)), (size[0] / 2.5, size[1] / 2.5), rings, pointed=1)
+    leaf.spots(int(rng.integers(1, 6)), size, rings, pointed=rng.uniform(0.8, 2.5))
 
 
 def _brown_spot(leaf: _Leaf, rng: Generator) -> None:
-    radius = rng.uniform(0.05, 0.12)
+    radius = rng.uniform(0.035, 0.12)
     rings = [(1.9, YELLOW), (1, DARK_BROWN if rng.random() < 0.6 else RUST), (rng.uniform(0.01, 0.35), RUST)]
-    leaf.spots(int(rng.integers(4, 50)), (radius * rng.uniform(1.1, 2), radius), rings)
+    leaf.spots(int(np.exp(rng.uniform(1, 4.2))), (radius * rng.uniform(1.1, 2), radius), rings)
 
 
 def _narrow_brown_spot(leaf: _Leaf, rng: Generator) -> None:
@@ -104,14 +113,22 @@ def _leaf_smut(leaf: _Leaf, rng: Generator) -> None:
 
 def _hispa(leaf: _Leaf, rng: Generator) -> None:
     leaf.spots(int(rng.integers(3, 20)), (rng.uniform(0.4, 1.4), rng.uniform(0.015, 0.05)), [(1, WHITE)])
+    if rng.random() < 0.5:  # Where the streaks run together, or a grub has mined the leaf.
+        patch = (
+            1 - np.abs(leaf.along - rng.uniform(0.3, 0.8)) / rng.uniform(0.1, 0.35) + 1.5 * leaf.noise(20, 4)
+        )
+        inside = 0.7 - np.abs(leaf.across + rng.uniform(-0.3, 0.3)) + leaf.noise(20, 5)
+        leaf.wash(np.minimum(patch, inside) * 8, WHITE)
 
 
 def _blight(leaf: _Leaf, rng: Generator) -> None:
-    from_edge = np.abs(leaf.across) if rng.random() < 0.5 else leaf.across
+    both_edges, stripe = np.abs(leaf.across), 1 - 2 * np.abs(leaf.across - rng.uniform(-0.6, 0.6))
+    from_edge = (both_edges, leaf.across, stripe)[rng.choice(3, p=(0.35, 0.45, 0.2))]
     reach = rng.uniform(0.6, 2) * (leaf.along - rng.uniform(0, 0.4))
     dead = from_edge - 1 + reach + 0.45 * leaf.noise(2, 28) + 0.25 * leaf.noise(12, 4)
     leaf.wash((dead + rng.uniform(0.05, 0.35)) * 4, YELLOW)
     leaf.wash(dead * 12, STRAW if rng.random() < 0.7 else ASH)
+    leaf.wash((dead > 0) * (rng.uniform(0, 0.25) + 0.6 * leaf.noise(25, 5)), RUST)
 
 
 def _scald(leaf: _Leaf, rng: Generator) -> None:
@@ -120,10 +137,18 @@ def _scald(leaf: _Leaf, rng: Generator) -> None:
     leaf.wash((dead + 0.05) * 15, YELLOW)
     leaf.wash(dead * 90, STRAW)
     bands = np.sin(dead * rng.uniform(40, 150) + 9 * leaf.noise(3, 14))
+    front = 0.5 * np.exp(-np.abs(dead) * 25)
     leaf.wash(
-        (dead > 0) * (rng.uniform(0.2, 0.5) + rng.uniform(0.15, 0.5) * bands),
+        (dead > 0) * (rng.uniform(0.1, 0.5) + rng.uniform(0.05, 0.35) * bands + front),
         RUST if rng.random() < 0.6 else DARK_BROWN,
     )
+
+
+def _sheath_blight(leaf: _Leaf, rng: Generator) -> None:
+    blotches = leaf.noise(3, int(rng.integers(8, 20))) + 0.25 * leaf.noise(10, 50) - rng.uniform(-0.1, 0.15)
+    blotches = blotches - np.maximum(np.abs(leaf.along - 0.5) - rng.uniform(0.1, 0.35), 0) * 5
+    leaf.wash((blotches + rng.uniform(0.05, 0.12)) * 25, RUST if rng.random() < 0.5 else DARK_BROWN)
+    leaf.wash(blotches * 25, ASH if rng.random() < 0.6 else STRAW)
 
 
 def _tungro(leaf: _Leaf, rng: Generator) -> None:
@@ -140,6 +165,7 @@ SIGNS: dict[str, Callable[[_Leaf, Generator], None]] = {
     "tungro": _tungro,
     "leaf_scald": _scald,
     "narrow_brown_spot": _narrow_brown_spot,
+    "sheath_blight": _sheath_blight,
     "hispa": _hispa,
     "healthy": lambda leaf, rng: None,
 }

@@ -41,6 +41,10 @@ def build_backbone(settings: Backbone, *, fetch_weights: bool) -> tuple[keras.Mo
     return keras.Model(pixels, network(x)), network
 
 
+def is_efficientnet(network: keras.Model) -> bool:
+    return bool(network.name.startswith("efficientnetb"))
+
+
 def _application(settings: Backbone, from_hub: bool) -> keras.Model:
     build = getattr(keras.applications, settings.name, None)
     if not inspect.isfunction(build):
@@ -64,7 +68,7 @@ def _bound(network: keras.Model, swish: BoundedSwish) -> None:
 
     Swish is not quite linear above zero, so the network changes a little; tuning mends it.
     """
-    if not network.name.startswith("efficientnetb"):
+    if not is_efficientnet(network):
         raise RecipeError("activation_bound is for the EfficientNetB networks only")
     for layer in swish_layers(network):
         if not isinstance(layer, layers.Activation):

@@ -9,11 +9,12 @@ from keras import layers
 
 from convert.bounded import BoundedSwish, swish_layers
 from device.vision.bundle import Floats, LastLayer
-from device.vision.preprocess import Pixels, upside_down
-from train.network.backbone import build_backbone
+from device.vision.preprocess import Pixels
+from train.network.backbone import build_backbone, is_efficientnet
+from train.network.cached import Cached
 from train.recipe import Backbone, Head
 
-PREDICT_BATCH = 64
+PREDICT_BATCH = 32
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,32 @@ class Network:
     model: keras.Model  # pixels -> feature map, embedding, logits
     backbone: keras.Model
     refitted: LastLayer | None = None  # answers in place of the model's own last layer
-    both_ways: bool = False
 
-    def free(self, count: int | str) -> None:
+    def free(self, count: int | str, *, depthwise: bool = True) -> None:
         """Let the backbone's last `count` layers learn, or all of them."""
         frozen = 0 if isinstance(count, str) else len(self.backbone.layers) - count
         for place, layer in enumerate(self.backbone.layers):
-            layer.trainable = place >= frozen
+            layer.trainable = place >= frozen and (depthwise or not isinstance(layer, layers.DepthwiseConv2D))
+
+    def fastest(self) -> "Network":
+        """The same weights in the backend's fastest form. Ask again after `free` or `set_rounding`."""
+        if keras.backend.backend() != "torch" or not is_efficientnet(self.backbone):
+            return self
+        from train.network.fused import Fused
+
+        return self._with(Fused(self.backbone))
+
+    def cached(self) -> "Network":
+        """For a frozen backbone that is shown the same pictures again and again."""
+        network = self._with(Cached(self.backbone))
+        network.model.run_eagerly = True
+        return network
+
+    def _with(self, stand_in: layers.Layer) -> "Network":
+        def swap(layer: Any) -> Any:
+            return stand_in if layer is self.backbone else layer
+
+        return replace(self, model=keras.models.clone_model(self.model, clone_function=swap))
 
     def set_dropout(self, rate: float) -> None:
         for layer in self.model.layers:
@@ -40,14 +60,19 @@ class Network:
                 layer.activation = replace(layer.activation, rounds=rounds)
         self.model.predict_function = None
 
+    def round_kernels(self) -> None:
+        """To int8's steps for each output channel, so that the export changes none of them."""
+        for layer in self.backbone.layers:
+            if isinstance(layer, layers.Conv2D | layers.DepthwiseConv2D):
+                kernel, *bias = layer.get_weights()
+                within = (0, 1) if isinstance(layer, layers.DepthwiseConv2D) else (0, 1, 2)
+                step = np.abs(kernel).max(axis=within, keepdims=True) / 127 + 1e-30
+                layer.set_weights([np.round(kernel / step) * step, *bias])
+
     def last_layer(self) -> LastLayer:
         return self.refitted or LastLayer(*self.model.get_layer("logits").get_weights())
 
     def embed(self, pixels: Pixels) -> Floats:
-        views = (pixels, upside_down(pixels)) if self.both_ways else (pixels,)
-        return np.asarray(np.mean([self._embed(view) for view in views], axis=0))
-
-    def _embed(self, pixels: Pixels) -> Floats:
         # Every batch is filled up, since each new size is compiled anew.
         size = min(PREDICT_BATCH, len(pixels))
         order = np.arange(-(-len(pixels) // size) * size).reshape(-1, size) % len(pixels)

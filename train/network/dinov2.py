@@ -35,18 +35,18 @@ class _Scale(layers.Layer):
 
 
 def dinov2_small() -> keras.Model:
-    """Takes normalised pixels. Each layer has the name of its weights in the published file."""
+    """Takes normalised pixels. Each layer is named as its published weights are, with dashes for dots."""
     pixels = keras.Input((None, None, 3))
     x = layers.Conv2D(WIDTH, PATCH, PATCH, name="patches")(layers.Resizing(SIZE, SIZE)(pixels))
     x = _Tokens(name="tokens")(x)
     for depth in range(DEPTH):
-        at = f"encoder.layer.{depth}."
+        at = f"encoder-layer-{depth}-"
         y = layers.LayerNormalization(epsilon=1e-6, name=at + "norm1")(x)
         y = layers.MultiHeadAttention(HEADS, WIDTH // HEADS, name=at + "attention")(y, y)
         x = x + _Scale(name=at + "layer_scale1")(y)
         y = layers.LayerNormalization(epsilon=1e-6, name=at + "norm2")(x)
-        y = layers.Dense(4 * WIDTH, "gelu", name=at + "mlp.fc1")(y)
-        x = x + _Scale(name=at + "layer_scale2")(layers.Dense(WIDTH, name=at + "mlp.fc2")(y))
+        y = layers.Dense(4 * WIDTH, "gelu", name=at + "mlp-fc1")(y)
+        x = x + _Scale(name=at + "layer_scale2")(layers.Dense(WIDTH, name=at + "mlp-fc2")(y))
     class_token = layers.LayerNormalization(epsilon=1e-6, name="layernorm")(x[:, 0])
     return keras.Model(pixels, layers.Reshape((1, 1, WIDTH))(class_token), name="dinov2")
 
@@ -56,18 +56,17 @@ def load_dinov2(network: keras.Model, tensors: Mapping[str, Floats]) -> None:
         return [tensors[f"{name}.weight"].T, tensors[f"{name}.bias"]]
 
     for layer in network.layers:
-        if layer.name == "patches":
+        key = layer.name.replace("-", ".")
+        if key == "patches":
             kernel, bias = pair("embeddings.patch_embeddings.projection")
             layer.set_weights([kernel.swapaxes(0, 1), bias])
         elif isinstance(layer, _Tokens):
             layer.set_weights([_positions(tensors)])
         elif isinstance(layer, _Scale):
-            layer.set_weights([tensors[f"{layer.name}.lambda1"]])
+            layer.set_weights([tensors[f"{key}.lambda1"]])
         elif layer.weights:
             parts = [".attention.query", ".attention.key", ".attention.value", ".output.dense"]
-            names = (
-                [layer.name + part for part in parts] if layer.name.endswith("attention") else [layer.name]
-            )
+            names = [key + part for part in parts] if key.endswith("attention") else [key]
             values = [value for name in names for value in pair(name)]
             layer.set_weights(
                 [value.reshape(w.shape) for value, w in zip(values, layer.weights, strict=True)]

@@ -1,15 +1,17 @@
+import json
 import shutil
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from device.vision.bundle import SHIPPED, Bundle, BundleError, LastLayer
 from device.vision.classifier import Classifier
 from device.vision.heatmap import heat_map
 from device.vision.memory import Memory
-from device.vision.preprocess import model_input, upside_down
+from device.vision.preprocess import model_views
 from rules.labels import CLASSES
 from tests.mangling import mangled
 from tests.models import leaf_photo
@@ -103,7 +105,20 @@ def test_an_unknown_or_repeated_label_is_refused(folder, slip):
         Bundle.load(folder)
 
 
-def test_a_leaf_held_upside_down_gets_the_same_answer():
-    classifier, pixels = Classifier(Bundle.load()), model_input(leaf_photo(), 224)
-    upright, turned = (classifier.look_at_pixels(view) for view in (pixels, upside_down(pixels)))
+def test_the_second_view_is_the_middle_upside_down():
+    photo = Image.new("RGB", (600, 300), "red")
+    photo.paste("green", (140, 65, 460, 150))
+    photo.paste("blue", (140, 150, 460, 235))
+    whole, middle = model_views(photo, 64, both_ways=True, zoom=2)
+    assert whole[0, 0].tolist() == [255, 0, 0]
+    assert (middle[0, 0].tolist(), middle[-1, -1].tolist()) == ([0, 0, 255], [0, 128, 0])
+    assert len(model_views(photo, 64, both_ways=False, zoom=2)) == 1
+
+
+def test_a_bundle_that_states_no_zoom_looks_at_the_whole_frame_both_ways(folder):
+    about = json.loads((folder / "bundle.json").read_text())
+    about.pop("second_zoom", None)
+    (folder / "bundle.json").write_text(json.dumps(about))
+    classifier, photo = Classifier(Bundle.load(folder)), leaf_photo(size=(224, 224))
+    upright, turned = classifier.look(photo), classifier.look(photo.rotate(180))
     assert upright.probabilities == pytest.approx(turned.probabilities, abs=1e-5)

@@ -18,7 +18,7 @@ from train.run import Plan
 @drop_option
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @workers_option
-@click.option("--bfloat16", is_flag=True, help="Mixed precision, which is faster on a recent GPU.")
+@click.option("--bfloat16", is_flag=True, help="Mixed precision, which is faster on a recent GPU or CPU.")
 def command(
     data: Path,
     out: Path | None,
