@@ -3,6 +3,7 @@
 python -m benchmarks.service [PRESSES [IDLE_SECONDS]]
 """
 
+import os
 import random
 import re
 import statistics
@@ -49,9 +50,11 @@ def measure_presses(box: Box, camera: Camera, presses: int) -> None:
     keep_pressing(box, random.Random(0), after=drawn)
     box.board.presses.put(time.monotonic())
     for mark in range(presses // 5, presses + 1, presses // 5):
+        held = [megabytes("VmRSS")]  # One reading would swing by the frames that are in hand.
         while screens[0] < mark:
             time.sleep(0.2)
-        print(f"after {mark} presses: {megabytes('VmRSS'):.0f} MB")
+            held.append(megabytes("VmRSS"))
+        print(f"up to {mark} presses: median {statistics.median(held):.0f} MB")
     print(f"peak {megabytes('VmHWM'):.0f} MB")
     median, slow = statistics.median(delays), statistics.quantiles(delays, n=20)[-1]
     print(f"frame to pixels, {len(delays)} photos: median {median:.0f} ms, 95% within {slow:.0f} ms")
@@ -72,4 +75,6 @@ def main(presses: int = 10_000, idle_seconds: int = 60) -> None:
 
 
 if __name__ == "__main__":
+    if "MALLOC_ARENA_MAX" not in os.environ:  # As the unit has it. The C library reads it only at the start.
+        os.execve(sys.executable, sys.orig_argv, os.environ | {"MALLOC_ARENA_MAX": "2"})
     main(*map(int, sys.argv[1:]))
