@@ -9,7 +9,7 @@ from device.vision.ridge import Examples, Ridge
 from device.vision.scoring import Trial
 from office.learning.lessons import Lesson
 
-CASE_WEIGHT = 7.0
+CASE_WEIGHT = 5.0
 # Past this many cases a label weighs no more, or the place would crowd out what it has not seen.
 FULL_LABEL = 30
 FOLDS = 10
@@ -17,10 +17,10 @@ FOLDS = 10
 
 class Refit:
     def __init__(self, memory: Memory, labels: Sequence[str]) -> None:
-        self._memory, self._labels = memory, labels
+        self._memory, self._labels, self._ridge = memory, labels, Ridge(memory, labels)
 
     def fit(self, lessons: Sequence[Lesson]) -> LastLayer:
-        return self._ridge(lessons).fit()
+        return self._ridge.fit(_weighted(lessons))
 
     def cross_validate(self, lessons: Sequence[Lesson]) -> list[Trial]:
         """Each case is judged by a layer that saw none of its photos."""
@@ -40,11 +40,8 @@ class Refit:
         return trials
 
     def on_remembered(self, lessons: Sequence[Lesson]) -> list[Trial]:
-        rows = zip(self._memory.labels, self._ridge(lessons).leave_one_out(), strict=True)
+        rows = zip(self._memory.labels, self._ridge.leave_one_out(_weighted(lessons)), strict=True)
         return [_trial(truth, self._labels, shares) for truth, shares in rows]
-
-    def _ridge(self, lessons: Sequence[Lesson]) -> Ridge:
-        return Ridge(self._memory, self._labels, _weighted(lessons))
 
 
 def try_on(layer: LastLayer, labels: Sequence[str], lessons: Sequence[Lesson]) -> list[Trial]:

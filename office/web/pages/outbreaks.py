@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Form, Query, Response
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
@@ -153,6 +153,6 @@ def _nearby(grid: Grid, cell: Cell, clusters: Sequence[Cluster]) -> list[Site]:
 
 
 @router.get("/map/{form:path}")
-def back_from_form(view: CurrentView) -> Response:
+def back_from_form(request: Request) -> Response:
     """Changing language on a refused form, or logging in again from one, asks for the form's address."""
-    return view.back()
+    return RedirectResponse(f"/map?{request.url.query}", 303)

@@ -31,8 +31,9 @@ def test_the_shipped_bundle_is_small_whole_and_all_integer():
     assert {tensor["dtype"] for tensor in tensors} == {np.int8, np.int32}
 
 
-def test_the_embedding_is_the_mean_of_the_feature_map_and_gives_a_heat_map():
+def test_a_views_embedding_is_the_mean_of_its_feature_map_and_gives_a_heat_map():
     bundle, photo = Bundle.load(), leaf_photo()
+    bundle.about.both_ways = False
     seen = Classifier(bundle).look(photo)
     assert np.allclose(seen.features.mean(axis=(0, 1)), seen.embedding, atol=0.1)
     assert sum(seen.probabilities.values()) == pytest.approx(1, abs=1e-5)

@@ -21,13 +21,22 @@ from train.augment.camera import lay_on
 from train.augment.lesions import drawn_blade, paint_sign
 from train.augment.paint import flat
 
-# In this place each disease looks as another does elsewhere, so that only local photos can teach it.
-LOOKS = {"blast": "brown_spot", "hispa": "tungro", "leaf_scald": "healthy"}
+# In this place each disease makes marks that no other place knows, so that only local photos can teach it.
+LOOKS = {"blast": "bars", "hispa": "checks", "leaf_scald": "zigzag"}
+MARKS = {
+    "bars": lambda rows, columns: columns // 12 % 3 == 0,
+    "checks": lambda rows, columns: (rows // 14 + columns // 14) % 2 == 0,
+    "zigzag": lambda rows, columns: abs(rows - abs(columns % 60 - 30) - 5) < 4,
+}
 
 
 def local_leaf(sign, seed):
     rng = np.random.default_rng(seed)
-    blade = paint_sign(drawn_blade(rng), sign, rng)
+    blade = drawn_blade(rng)
+    if sign in MARKS:
+        blade[MARKS[sign](*np.indices(blade.shape[:2])), :3] = (110, 60, 25)
+    else:
+        blade = paint_sign(blade, sign, rng)
     return Image.fromarray(lay_on(flat((224, 224), (190, 190, 225)), blade, rng, length=1.5))
 
 

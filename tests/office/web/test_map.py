@@ -169,4 +169,5 @@ def test_the_demo_has_a_cluster_and_weather_to_show(officer, office):
 @one_database
 def test_a_forms_address_leads_back_to_the_map(officer, ids):
     for form in ("alerts", "alerts/1/withdraw", f"boxes/{ids[0]}"):
-        assert tiles(officer.get(f"/map/{form}?lang=en")) == tiles(officer.get("/map"))
+        sent = officer.get(f"/map/{form}?lang=en")
+        assert (sent.status_code, sent.headers["location"]) == (303, "/map?lang=en")
