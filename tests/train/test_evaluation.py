@@ -55,6 +55,7 @@ def test_repeats_fill_the_report_and_the_comparison(plan, tmp_path, monkeypatch)
     ) == (1, 0, 30)
     assert scores["folds"]["macro_f1, 3 folds"] == {"mean": 1, "low": 1, "high": 1}
     assert list(train_json("evaluate", run / "without-far")["sources"]) == ["<b>near"]
+    monkeypatch.setattr("train.cli.commands.compare._float_milliseconds", lambda *_: 1)  # It has no network.
     [row] = train_json("compare", run).values()
     assert (row["test_f1"], row["left_out_f1"], row["float_mb"], row["int8_ms"]) == (1, 0, 0.5, None)
 

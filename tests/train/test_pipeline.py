@@ -153,6 +153,11 @@ def test_a_converted_run_is_evaluated_and_diagnoses(run, class_folders, tmp_path
     assert json.loads(said.stdout)["label"] == "tungro"
 
 
+def test_compare_times_a_runs_network(run):
+    [row] = json.loads(train_cli("compare", run, "--json").stdout).values()
+    assert (row["test_f1"], row["float_ms"] > 0) == (1, True)
+
+
 def test_an_export_that_answers_differently_is_not_written(run, tmp_path):
     folder = shutil.copytree(run, tmp_path / "run")
     exact = Predictions.load(folder)

@@ -1,10 +1,12 @@
 import json
 import timeit
+from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import click
+import numpy as np
 from PIL import Image
 
 from device.vision.bundle import Bundle
@@ -46,11 +48,23 @@ def _row(folder: Path) -> dict[str, Any]:
         "left_out_f1": fmean(scores["macro_f1"] for scores in left_out.values()) if left_out else None,
         "left_out": " ".join(left_out) or None,
         "float_mb": (folder / WEIGHTS_FILE).stat().st_size / 1e6,
+        "float_ms": _float_milliseconds(folder, run.plan.recipe.input_size),
         "int8_mb": bundle and len(bundle.backbone) / 1e6,
-        "int8_ms": bundle and _milliseconds(bundle),
+        "int8_ms": bundle and _int8_milliseconds(bundle),
     }
 
 
-def _milliseconds(bundle: Bundle) -> float:
+def _float_milliseconds(folder: Path, size: int) -> float:
+    from train.fit import load_network
+
+    network, pixels = load_network(folder), np.zeros((1, size, size, 3), np.uint8)
+    return _milliseconds(lambda: network.embed(pixels))
+
+
+def _int8_milliseconds(bundle: Bundle) -> float:
     classifier, photo = Classifier(bundle, threads=1), Image.new("RGB", (bundle.about.input_size,) * 2)
-    return 1000 * min(timeit.repeat(lambda: classifier.look(photo), number=1, repeat=20))
+    return _milliseconds(lambda: classifier.look(photo))
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    return 1000 * min(timeit.repeat(work, number=1, repeat=20))
