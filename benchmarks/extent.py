@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from device.vision.extent import MODERATE_FROM, SEVERE_FROM, extent_of
+from device.vision.extent import extent_of, word_for
 from device.vision.preprocess import Pixels
 from rules.labels import NOT_RICE
 from train.augment.blade import leaf_on_paper
@@ -20,15 +20,13 @@ from train.augment.paint import clouds, near, tint
 from train.augment.scenery import add_hand
 from train.dataset import load_photos, load_pixels
 
-WORDS = ("slight", "moderate", "severe")
-
 
 def painted(healthy: Pixels, rng: np.random.Generator) -> tuple[Pixels, str]:
     leaf, share = leaf_on_paper(healthy) > 0, rng.uniform(0.01, 0.45)
     noise = clouds(healthy.shape, (30, 30), rng)
     patches = leaf & (noise < np.quantile(noise[leaf], share))
     colour = near((DARK_BROWN, RUST, STRAW)[rng.integers(3)], rng)
-    return tint(healthy, colour, patches), WORDS[int(share >= MODERATE_FROM) + int(share >= SEVERE_FROM)]
+    return tint(healthy, colour, patches), word_for(share)
 
 
 def main(data: Path, split: str = "test") -> None:

@@ -52,7 +52,7 @@ def fit(plan: Plan, folder: Path, workers: int) -> Run:
     if len(labels) < 2 or not val:
         raise DatasetError("training needs two or more labels, and enough photos to set some aside as val")
     for photo in track(train, "Checking photos"):
-        load_pixels([photo], 32)  # A bad file should end the run now, not in an hour.
+        open_photo(photo)  # A bad file should end the run now, not in an hour.
 
     keras.utils.set_random_seed(plan.seed)
     run = Run(plan=plan, labels=labels, sources=Counter(photo.source for photo in train))

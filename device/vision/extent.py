@@ -21,7 +21,7 @@ def extent_of(leaves: Sequence[Pixels]) -> Extent | None:
     shares = [affected_shares(pixels) for pixels in leaves]
     if not shares or None in shares:
         return None
-    words = {_word(share) for share in np.mean(shares, axis=0)}  # type: ignore[arg-type]
+    words = {word_for(share) for share in np.mean(shares, axis=0)}  # type: ignore[arg-type]
     return words.pop() if len(words) == 1 else None
 
 
@@ -48,7 +48,7 @@ def _shrunk(mask: Mask, pixels: int) -> Mask:
     return mask
 
 
-def _word(share: float) -> Extent:
+def word_for(share: float) -> Extent:
     return "severe" if share >= SEVERE_FROM else "moderate" if share >= MODERATE_FROM else "slight"
 
 
