@@ -6,6 +6,7 @@ import click
 
 from device.sync.errors import SyncError
 from office.home import Office
+from office.sync.releases import damaged
 from office.web.server import Server
 
 DEFAULT_PORT = 8470
@@ -27,6 +28,8 @@ def listen(office: Office, host: str, port: int, tls: bool = False) -> None:
         raise click.ClickException(f"Cannot listen on {host}, port {port}: {cause}") from None
     except SyncError as error:
         raise click.ClickException(str(error)) from None
+    for damage in damaged(office):
+        click.echo(damage, err=True)
     click.echo(f"The office is at {server.url} (Ctrl-C stops it)", err=True)
     try:
         server.run()

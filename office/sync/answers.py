@@ -1,20 +1,21 @@
 """What goes down to a box: the replies and the pieces of updates that it lacks."""
 
-from pathlib import Path
+import logging
 
 from sqlalchemy import Connection, select
 
 from device.journal import Reply
 from device.sync.messages import CaseReply, Piece, Replies, Wants, digest
-from device.sync.release import FILES, File, SignedRelease
+from device.sync.release import FILES, SignedRelease
 from office.db.schema import REVIEWED, cases
 from office.home import Office
-from office.sync.releases import newest
+from office.sync.releases import Damaged, newest
 
 # A last layer or a rule pack is worth its cost even when the month's budget is spent.
 SMALL_FILE_BYTES = 200_000
 # Together with `Wants.room`, this keeps a 2G answer short and lets a stick carry everything.
 BYTES_A_REPLY = 500
+log = logging.getLogger(__name__)
 
 
 def replies_for(connection: Connection, box_id: int, wants: Wants) -> tuple[Replies | None, bool]:
@@ -43,16 +44,18 @@ def updates_for(office: Office, wants: Wants) -> tuple[list[SignedRelease], list
     """The newer releases, as much of their files as it has room for, and whether more remains."""
     releases, pieces, room, more = [], [], wants.room, False
     for kind in FILES:
-        latest = newest(office, kind)
-        if latest is None or latest.release.serial <= wants.serials.get(kind, 0):
+        try:
+            latest = newest(office, kind, above=max(0, wants.serials.get(kind, 0)))
+        except Damaged as damage:  # If it were sent, every box would pay for it and refuse it at each sync.
+            log.error("%s", damage)
+            continue
+        if latest is None:
             continue
         releases.append(latest.signed)
         for name, file in latest.release.files.items():
             offset = wants.bytes_held.get(file.sha256, 0)
             if offset >= file.size or not (wants.large_files or file.size <= SMALL_FILE_BYTES):
                 continue
-            if offset == 0:
-                _check_whole(file, latest.folder / name)
             with (latest.folder / name).open("rb") as source:
                 source.seek(offset)
                 if content := source.read(room):
@@ -60,9 +63,3 @@ def updates_for(office: Office, wants: Wants) -> tuple[list[SignedRelease], list
             room -= len(content)
             more |= room == 0 and offset + len(content) < file.size
     return releases, pieces, more
-
-
-def _check_whole(file: File, path: Path) -> None:
-    """Otherwise every box would pay for the damaged file, refuse it, and fetch it again at each sync."""
-    if not file.is_at(path):
-        raise ValueError(f"{path} is not the file that was signed")

@@ -1,6 +1,5 @@
 """The office's half of an exchange, whatever carries it."""
 
-import logging
 import time
 
 from device.config import load_config
@@ -13,8 +12,6 @@ from office.sync.boxes import admit
 from office.sync.feeds import FeedCache
 from office.sync.ingest import ingest, last_receipts
 from office.sync.keys import Keys
-
-log = logging.getLogger(__name__)
 
 
 class Receiver:
@@ -38,11 +35,7 @@ class Receiver:
         with self._office.read() as connection:
             replies, more_replies = replies_for(connection, box_id, wants)
             alerts = alerts_for(connection, box_id, answer.utc)
-        try:
-            releases, pieces, more_pieces = updates_for(self._office, wants)
-        except (OSError, ValueError) as error:  # The box must still hear that its records have arrived.
-            log.error("A published update is damaged; publish it again: %s", error)
-            releases, pieces, more_pieces = [], [], False
+        releases, pieces, more_pieces = updates_for(self._office, wants)
         feeds = self.feeds.cached(wants.district)
         return answer.model_copy(
             update={

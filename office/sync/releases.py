@@ -3,14 +3,14 @@
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from device.journal.disk import sync_folder
-from device.sync.errors import UpdateError
+from device.sync.errors import SyncError, UpdateError
 from device.sync.files import write_file
 from device.sync.release import FILES, PACK_FILE, File, Kind, Release, SignedRelease
 from device.sync.trial import try_out
@@ -21,6 +21,16 @@ from office.sync.keys import Keys
 from rules.pack import load_pack
 
 SIGNED_FILE = "release.json"
+
+
+class Damaged(SyncError):
+    """The newest release is not as it was signed. No older one stands in: it was replaced for a reason."""
+
+    def __init__(self, kind: Kind, file: Path) -> None:
+        remedy = "Put it back from a backup, or run `dhan-office publish` again"
+        afresh = f" (the shipped model is {SHIPPED})" if kind == "model" else ""
+        super().__init__(f"{file} is damaged or missing, so no box can fetch that {kind}. {remedy}{afresh}.")
+        self.kind, self.file = kind, file
 
 
 @dataclass(frozen=True)
@@ -51,12 +61,29 @@ def publish_pack(office: Office, path: Path) -> Release:
     )
 
 
-def newest(office: Office, kind: Kind) -> Published | None:
-    if not (serial := _last_serial(office, kind)):
+def newest(office: Office, kind: Kind, above: int = 0) -> Published | None:
+    """Raises Damaged. With `above`, a box's serial, a sync that needs no update reads no file."""
+    if (serial := _last_serial(office, kind)) <= above:
         return None
     folder = office.folder / "releases" / f"{kind}-{serial}"
-    signed = SignedRelease.model_validate_json((folder / SIGNED_FILE).read_bytes())
-    return Published(folder, signed, Release.model_validate_json(signed.manifest))
+    signer = Keys.of(office).signer
+    try:
+        signed = SignedRelease.model_validate_json((folder / SIGNED_FILE).read_bytes())
+        release = signed.verified(signer)
+    except (OSError, ValueError, SyncError):
+        raise Damaged(kind, folder / SIGNED_FILE) from None
+    for name, file in release.files.items():
+        if not file.is_at(folder / name):
+            raise Damaged(kind, folder / name)
+    return Published(folder, signed, release)
+
+
+def damaged(office: Office) -> Iterator[Damaged]:
+    for kind in FILES:
+        try:
+            newest(office, kind)
+        except Damaged as damage:
+            yield damage
 
 
 def published(office: Office, kind: Kind) -> Release | None:

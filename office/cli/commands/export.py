@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from device.sync.errors import SyncError
 from office.cli.opening import file_errors, open_office
 from office.export.dataset import export_dataset
 from office.export.spreadsheet import csv_chunks
@@ -32,7 +33,10 @@ def command(spreadsheet: str | None, photos: Path | None) -> None:
             with click.open_file(spreadsheet, "wb") as file:
                 file.writelines(chunk.encode() for chunk in csv_chunks(office, Search()))
         if photos:
-            exported = export_dataset(office, photos)
+            try:
+                exported = export_dataset(office, photos)
+            except SyncError as error:
+                raise click.ClickException(str(error)) from None
             click.echo(f"Wrote {exported.photos} reviewed photos to {photos}.", err=True)
             if exported.missing:
                 raise click.ClickException(

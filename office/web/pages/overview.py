@@ -9,6 +9,7 @@ from office.health import box_health
 from office.outbreak.reports import DISEASES
 from office.review import MAX_COUNTED, queue_length
 from office.search import Search, count_by_place, count_by_week, places, rank_places
+from office.sync.releases import damaged
 from office.web.charts import Chart, axis_top, stack
 from office.web.fields import OptionalWeek, Words
 from office.web.visit import CurrentVisit
@@ -40,6 +41,7 @@ def overview(visit: CurrentVisit, place: Words = "", week: OptionalWeek = None) 
         all_places = places(connection)
     return visit.page(
         "overview",
+        damaged=damaged(visit.office),
         place=place,
         places=all_places,
         weeks=weeks,

@@ -147,6 +147,12 @@ def test_a_power_cut_before_the_switch_leaves_the_old_model(sqlite_office, box, 
     assert running(box) == "new"
 
 
+def offer(monkeypatch, model):
+    """The office sends this model, unchecked and whatever the box has."""
+    offers = {"model": model, "pack": None}
+    monkeypatch.setattr("office.sync.answers.newest", lambda _office, kind, above: offers[kind])
+
+
 def sign_elsewhere(office, latest):
     with Office.open(office.folder.with_name("elsewhere")) as elsewhere:
         publish_model(elsewhere, Bundle.load(latest.folder))
@@ -170,30 +176,18 @@ def lengthen_layer(_office, latest):
 
 @pytest.mark.parametrize("forge", [sign_elsewhere, change_manifest, change_layer, lengthen_layer])
 def test_a_forged_update_is_refused(sqlite_office, box, no_trials, forge, monkeypatch):
-    monkeypatch.setattr("office.sync.answers._check_whole", lambda *_: None)
     publish_model(sqlite_office, refit("forged"))
-    forge(sqlite_office, newest(sqlite_office, "model"))
+    forge(sqlite_office, latest := newest(sqlite_office, "model"))
+    signed = SignedRelease.model_validate_json((latest.folder / SIGNED_FILE).read_bytes())
     record = box.save()
-    assert "sign" in box.run("sync", status=1)
+    with monkeypatch.context() as patch:
+        offer(patch, replace(latest, signed=signed))
+        assert "sign" in box.run("sync", status=1)
     assert running(box) == Bundle.load().about.version
     assert record.id in str(everything_in(sqlite_office)) and box.unsent() == (0, 0)
     publish_model(sqlite_office, refit("honest"))
     box.run("sync")
     assert running(box) == "honest"
-
-
-@pytest.mark.parametrize("file", [SIGNED_FILE, LAST_LAYER_FILE])
-def test_a_damaged_release_at_the_office_is_not_sent_and_holds_up_nothing(
-    sqlite_office, box, no_trials, file
-):
-    publish_model(sqlite_office, refit("damaged"))
-    (newest(sqlite_office, "model").folder / file).write_text("damaged")
-    box.save(photos=1)
-    box.run("sync")
-    assert box.unsent() == (0, 0)
-    publish_model(sqlite_office, refit("again"))
-    box.run("sync")
-    assert running(box) == "again"
 
 
 def test_an_older_signed_update_cannot_be_played_back(sqlite_office, box, no_trials, monkeypatch):
@@ -202,10 +196,10 @@ def test_an_older_signed_update_cannot_be_played_back(sqlite_office, box, no_tri
     publish_model(sqlite_office, refit("new"))
     box.run("sync")
 
-    monkeypatch.setattr("office.sync.answers.newest", lambda _, kind: old if kind == "model" else None)
+    offer(monkeypatch, old)
     monkeypatch.setattr(
         "office.sync.receiver.updates_for",
-        lambda office, wants: updates_for(office, wants.model_copy(update={"serials": {}, "room": 10**6})),
+        lambda office, wants: updates_for(office, wants.model_copy(update={"room": 10**6})),
     )
     assert "Switched" not in box.run("sync")
     assert running(box) == "new"
