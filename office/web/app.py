@@ -63,6 +63,9 @@ async def _add_safe_headers(
 
 def _explain_refusal(request: Request, error: HTTPException) -> Response:
     visit = Visit(request)
+    # Changing language on a refused form, or logging in again from one, asks for the form's address.
+    if (request.method, error.status_code) == ("GET", 405):
+        return visit.back_from_form()
     message = (
         visit.say(f"error_{error.status_code}") if f"error_{error.status_code}" in TEXTS else error.detail
     )

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from urllib.parse import urlencode
 
 from fastapi import Depends, HTTPException, Request, Response
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from office.demo import is_simulated
@@ -22,7 +22,7 @@ YEAR_S = 365 * 86_400
 LANGS: dict[str | None, Lang] = {"bn": "bn", "en": "en"}
 
 
-def link(path: str, **query: object) -> str:
+def link(path: str, /, **query: object) -> str:
     given = {name: value for name, value in query.items() if value not in (None, "")}
     return f"{path}?{urlencode(given)}" if given else path
 
@@ -55,8 +55,17 @@ class Visit:
     def csrf(self) -> str:
         return hashlib.sha256(f"csrf {self.token}".encode()).hexdigest()
 
+    def address(self, path: str = "", **changes: str | None) -> str:
+        """`path` with this request's query. A change to None drops that part of it."""
+        return link(path, **{**self.request.query_params, **changes})
+
     def in_language(self, lang: Lang) -> str:
-        return f"?{urlencode({**self.request.query_params, 'lang': lang})}"
+        return self.address(lang=lang)
+
+    def back_from_form(self) -> Response:
+        """To the page that holds a form: /map for /map/alerts, and the overview for /logout."""
+        section, within, _ = self.request.url.path.removeprefix("/").partition("/")
+        return RedirectResponse(self.address(f"/{section}" if within else "/"), 303)
 
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
         values |= {"visit": self, "say": self.say, "simulated": is_simulated(self.office)}
@@ -78,7 +87,8 @@ def require_officer(visit: CurrentVisit) -> None:
     request = visit.request
     request.state.officer = logged_in_as(visit.office, visit.token)
     if not request.state.officer:
-        wanted = f"{request.url.path}?{request.url.query}".removesuffix("?")
+        # The language is left out of it, because the officer may choose another before logging in.
+        wanted = visit.address(request.url.path, lang=None)
         address = link("/login", then=wanted, lang=LANGS.get(request.query_params.get("lang")))
         raise HTTPException(303, headers={"Location": address})
 

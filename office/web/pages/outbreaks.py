@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Form, Query, Request, Response
+from fastapi import APIRouter, Depends, Form, Query, Response
 from fastapi.responses import RedirectResponse
 from pydantic import Field
 
@@ -150,9 +150,3 @@ def _nearby(grid: Grid, cell: Cell, clusters: Sequence[Cluster]) -> list[Site]:
         site for each in around for site in grid.sites_near(each, 1)
     ]
     return [site for site in dict.fromkeys(sites) if site.revoked is None]
-
-
-@router.get("/map/{form:path}")
-def back_from_form(request: Request) -> Response:
-    """Changing language on a refused form, or logging in again from one, asks for the form's address."""
-    return RedirectResponse(f"/map?{request.url.query}", 303)

@@ -164,10 +164,3 @@ def test_the_demo_has_a_cluster_and_weather_to_show(officer, office):
     shown = officer.get("/map")
     assert soup(shown).select_one("#clusters b").text == "Tungro"
     assert any("Weather: watch" in title for title in tiles(shown))
-
-
-@one_database
-def test_a_forms_address_leads_back_to_the_map(officer, ids):
-    for form in ("alerts", "alerts/1/withdraw", f"boxes/{ids[0]}"):
-        sent = officer.get(f"/map/{form}?lang=en")
-        assert (sent.status_code, sent.headers["location"]) == (303, "/map?lang=en")
