@@ -115,6 +115,12 @@ check_pi() {
   fi
 }
 
+# The picamera2 of an image from before July 2024 cannot give up on a hung capture.
+upgrade_camera_library() {
+  step apt-get update -qq &&
+    step env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --only-upgrade python3-picamera2
+}
+
 install_program() {
   local venv=/opt/dhanbondhu/venv numpy
   # picamera2 is compiled against the system's numpy, so pip may not bring another.
@@ -180,8 +186,7 @@ pi() {
   $dry_run || [[ $root ]] || check_pi
   umask 022
   install_packages "${device_packages[@]}" "${pi_packages[@]}"
-  # The picamera2 of an image from before July 2024 cannot give up on a hung capture.
-  step env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --only-upgrade python3-picamera2 ||
+  upgrade_camera_library ||
     say "picamera2 could not be upgraded. If it is from before July 2024, upgrade it when there is a network."
   install_program
   install_user

@@ -1,5 +1,6 @@
 """setup.sh and the units. `pi` runs only into a scratch folder, where it changes no system."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -62,6 +63,15 @@ def test_a_dry_run_lists_the_steps_and_writes_nothing(tmp_path):
     assert "would write: /etc/systemd/system/dhanbondhu.service" in steps
     assert "would run: systemctl enable dhanbondhu.service" in steps
     assert not list(tmp_path.iterdir())
+
+
+def test_the_package_lists_are_refreshed_for_picamera2_when_nothing_is_missing(tmp_path, monkeypatch):
+    (tmp_path / "dpkg-query").write_text("#!/bin/sh\necho installed\n")
+    (tmp_path / "dpkg-query").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    update, upgrade = (step for step in install(tmp_path, "--dry-run").splitlines() if "apt-get" in step)
+    assert "apt-get update" in update
+    assert upgrade.endswith("--only-upgrade python3-picamera2")
 
 
 def test_pip_is_held_to_the_systems_numpy(tmp_path):
