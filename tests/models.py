@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageDraw
 
-from device.vision.bundle import Bundle, LastLayer
+from device.vision.bundle import Bundle
+from device.vision.layers import LastLayer
 
 UNSURE_BETWEEN = {"blast": 6.4, "brown_spot": 6.2, "bacterial_leaf_blight": 6.0}
 

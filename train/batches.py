@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from device.vision.bundle import Floats
+from device.vision.layers import Floats
 from device.vision.memory import MEMORY_PHOTOS
 from device.vision.preprocess import Pixels
 from train.augment.views import Views

@@ -12,7 +12,8 @@ import keras
 import numpy as np
 from PIL import Image
 
-from device.vision.bundle import LAST_LAYER_FILE, Floats, LastLayer, read_arrays
+from device.vision.bundle import LAST_LAYER_FILE, read_arrays
+from device.vision.layers import Floats, LastLayer
 from device.vision.memory import Memory
 from device.vision.preprocess import model_views
 from device.vision.ridge import Ridge

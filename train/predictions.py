@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from device.vision.bundle import Floats
 from device.vision.classifier import Classifier, Sighting
+from device.vision.layers import Floats
 from device.vision.scoring import Trial
 from train.dataset import Photo, open_photo
 from train.progress import track

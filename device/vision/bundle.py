@@ -1,7 +1,6 @@
 """A model as a plain folder: the int8 backbone, its last layer, and what is known about both."""
 
 import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -10,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field, field_validator
 
+from device.vision.layers import Layer, layer_of
 from rules.labels import CLASSES
-
-Floats = NDArray[np.float32]
 
 SHIPPED = Path(__file__).with_name("model")
 ABOUT_FILE = "bundle.json"
@@ -55,37 +53,6 @@ class About(BaseModel):
         return labels
 
 
-@dataclass(frozen=True)
-class LastLayer:
-    weights: Floats  # embedding width x labels
-    bias: Floats
-    # Two rows, a centre and a scale. With them, logits are divided by the standardised embedding's length.
-    standard: Floats | None = None
-
-    def probabilities(self, embeddings: Floats) -> Floats:
-        logits = embeddings @ self.weights + self.bias
-        if self.standard is not None:
-            logits /= length_of((embeddings - self.standard[0]) / self.standard[1])
-        return softmax(logits)
-
-    def arrays(self) -> dict[str, Any]:
-        return {name: array for name, array in vars(self).items() if array is not None}
-
-    @classmethod
-    def of(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        standard = arrays["standard"].astype(np.float32) if "standard" in arrays else None
-        return cls(arrays["weights"].astype(np.float32), arrays["bias"].astype(np.float32), standard)
-
-
-def length_of(rows: NDArray[np.floating]) -> Any:
-    return np.linalg.norm(rows, axis=-1, keepdims=True) + 1e-6
-
-
-def softmax(logits: NDArray[np.floating]) -> Floats:
-    odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=-1, keepdims=True), np.float32)
-
-
 def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
     """Raises `ValueError`, whichever of zipfile, zlib and numpy's header parser trips over the damage."""
     try:
@@ -99,7 +66,7 @@ def read_arrays(path: Path) -> dict[str, NDArray[Any]]:
 class Bundle:
     about: About
     backbone: bytes
-    last_layer: LastLayer
+    last_layer: Layer
 
     @property
     def backbone_hash(self) -> str:
@@ -110,7 +77,8 @@ class Bundle:
         try:
             about = About.model_validate_json((folder / ABOUT_FILE).read_bytes())
             arrays = read_arrays(folder / LAST_LAYER_FILE)
-            layer, fits = LastLayer.of(arrays), str(arrays["backbone_sha256"])
+            layer, fits = layer_of(arrays), str(arrays["backbone_sha256"])
+            layer.require_sound(len(about.labels))
             bundle = cls(about, (folder / BACKBONE_FILE).read_bytes(), layer)
         except (OSError, ValueError, KeyError) as error:
             raise BundleError(f"{folder} is not a model bundle: {error}") from error
@@ -118,14 +86,6 @@ class Bundle:
             raise BundleError(
                 f"{folder}: {BACKBONE_FILE} is damaged, or not the one that the last layer fits"
             )
-        if not layer.weights.shape[1:] == layer.bias.shape == (len(about.labels),):
-            raise BundleError(f"{folder}: the last layer does not have one column for each label")
-        if not all(np.isfinite(array).all() for array in layer.arrays().values()):
-            raise BundleError(f"{folder}: the last layer holds values that are not numbers")
-        if (standard := layer.standard) is not None and (
-            standard.shape != (2, len(layer.weights)) or standard[1].min() <= 0
-        ):
-            raise BundleError(f"{folder}: the last layer's centre and scale do not fit it")
         return bundle
 
     def save(self, folder: Path) -> None:

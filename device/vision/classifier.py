@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from device.vision.bundle import Bundle, BundleError, Floats
+from device.vision.bundle import Bundle, BundleError
+from device.vision.layers import Floats
 from device.vision.preprocess import Pixels, model_views
 from device.vision.quality import find_fault
 from rules.advice import Fault

@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from device.vision.bundle import Bundle, BundleError, Floats, read_arrays
+from device.vision.bundle import Bundle, BundleError, read_arrays
+from device.vision.layers import Floats
 
 MEMORY_FILE = "memory.npz"
 # Keeps EfficientNetB0's whole bundle under 6 MB.

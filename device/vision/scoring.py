@@ -81,20 +81,14 @@ def score(trials: Sequence[Trial], thresholds: Thresholds) -> Scores:
     )
 
 
-def threshold_for_wrong(trials: Sequence[Trial], most_wrong: float) -> float:
+def threshold_for_wrong(trials: Sequence[Trial], most_wrong: float, among: int | None = None) -> float:
     """The lowest `diagnosed` threshold at which at most this share of like photos can expect a wrong one.
 
     A threshold that lets k of n photos through lets the next through with a chance of (k + 1) / (n + 1).
+    `among` is n, if only some of the photos' trials are given.
     """
     confidence, right = _would_diagnose(trials)
-    return _threshold_above(confidence[~right], max(0, int(most_wrong * (len(trials) + 1)) - 1))
-
-
-def threshold_for_right(trials: Sequence[Trial], least_right: float) -> float:
-    """The lowest `diagnosed` threshold at which at least this share of the diagnoses is right."""
-    confidence, right = _would_diagnose(trials)
-    passing = [level for level in confidence if right[confidence >= level].mean() >= least_right]
-    return float(min(passing, default=NEVER))
+    return _threshold_above(confidence[~right], max(0, int(most_wrong * ((among or len(trials)) + 1)) - 1))
 
 
 def threshold_for_refused(trials: Sequence[Trial], most_refused: float) -> float:

@@ -10,29 +10,22 @@ from pathlib import Path
 from pydantic import BaseModel
 from threadpoolctl import threadpool_limits
 
-from device.vision.bundle import NEVER, SHIPPED, Bundle, Thresholds
+from device.vision.bundle import SHIPPED, Bundle
 from device.vision.classifier import Classifier
 from device.vision.memory import MEMORY_FILE, Memory
 from device.vision.scoring import (
     Scores,
-    Trial,
     score,
-    threshold_for_right,
-    threshold_for_wrong,
-    thresholds_from,
 )
 from office.home import Office
+from office.learning.calibration import calibrate
 from office.learning.lessons import KEY_LENGTH, Case, LearningError, Lesson, study
 from office.learning.refit import Refit, try_on
 from office.review import ENOUGH_A_LABEL, reviewed_cases
 from office.sync.releases import publish_model, published_bundle_folder
-from rules.labels import LABELS
 from rules.text import Text, load_texts
 
 TEXTS = load_texts(Path(__file__).with_name("texts.toml"))
-# The promises are 5% and 85%. The rest is margin for thresholds set on so few cases.
-MOST_WRONG = 0.03
-LEAST_RIGHT = 0.90
 LEAST_GAIN = 0.02
 
 
@@ -100,14 +93,13 @@ def _learn(cases: Sequence[Case], running_folder: Path, base_folder: Path, befor
     if strangers := counts.keys() - set(base.about.labels):
         raise LearningError(f"the model {base.about.version} has no class {', '.join(sorted(strangers))}")
 
-    refit = Refit(memory, base.about.labels)
-    held_out = refit.cross_validate(lessons)
-    thresholds = _thresholds(refit, lessons, held_out)
+    refitted = calibrate(Refit(memory, base.about.labels), lessons, base.about.thresholds.not_rice)
+    layer, thresholds = refitted.layer, refitted.thresholds
     if before is None:
         running = Bundle.load(running_folder)
         as_running_sees = lessons if running.backbone == base.backbone else study(cases, Classifier(running))
         before = _before(running, running_folder, as_running_sees)
-    after, layer = score(held_out, thresholds), refit.fit(lessons)
+    after = score(refitted.held_out, thresholds)
     trained_as = base.about.version.partition("+")[0]
     changes = {
         "version": f"{trained_as}+{hashlib.sha256(layer.weights.tobytes()).hexdigest()[:6]}",
@@ -128,30 +120,16 @@ def _learn(cases: Sequence[Case], running_folder: Path, base_folder: Path, befor
     return Learnt(Bundle(about, base.backbone, layer), memory_bytes, outcome, verdict == "better")
 
 
-def _thresholds(refit: Refit, lessons: Sequence[Lesson], held_out: Sequence[Trial]) -> Thresholds:
-    set_on = f"cross-validation on {len(lessons)} local cases"
-    if len({lesson.label for lesson in lessons}) < 2:  # The place alone would then name the disease.
-        return thresholds_from([NEVER], held_out, set_on)
-    outsiders = [trial for trial in refit.on_remembered(lessons) if trial.truth not in LABELS]
-    needs = [
-        threshold_for_right(held_out, LEAST_RIGHT),
-        threshold_for_wrong(refit.as_if_untaught(lessons), MOST_WRONG),
-        *(
-            threshold_for_wrong([trial for trial in outsiders if trial.truth == name], MOST_WRONG)
-            for name in {trial.truth for trial in outsiders}
-        ),
-    ]
-    return thresholds_from(needs, held_out, set_on)
-
-
 def _before(running: Bundle, folder: Path, lessons: Sequence[Lesson]) -> Scores:
     """Cases that the running model was itself taught are cross-validated too, or it could never be beaten."""
     keys = set(textwrap.wrap(running.about.training.get("local_keys", ""), KEY_LENGTH))
     taught = [lesson for lesson in lessons if lesson.key in keys]
     fresh = [lesson for lesson in lessons if lesson.key not in keys]
-    labels = running.about.labels
-    trials = Refit(Memory.load(folder, running), labels).cross_validate(taught) if taught else []
-    return score(trials + try_on(running.last_layer, labels, fresh), running.about.thresholds)
+    labels, thresholds = running.about.labels, running.about.thresholds
+    trials = try_on(running.last_layer, labels, fresh)
+    if taught:
+        trials += calibrate(Refit(Memory.load(folder, running), labels), taught, thresholds.not_rice).held_out
+    return score(trials, thresholds)
 
 
 def _is_better(before: Scores, after: Scores) -> bool:

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import numpy as np
 
-from device.vision.bundle import Floats
 from device.vision.classifier import Classifier, Sighting
 from device.vision.decode import PhotoError, find_photos, read_photo
 from device.vision.finding import usable
+from device.vision.layers import Floats
 from rules.labels import parse_class
 
 # Keeps a refit under a minute, however many cases the office holds.

@@ -26,18 +26,16 @@ from tests.office.helpers import NAME, PASSWORD, log_in_browser
 from tests.office.sync.rig import Box, free_port, is_listening, office_process, start, wait_for
 
 # Drawings that look like neither disease, so that only the officer's verdicts can teach them.
-ZIGZAG, BANDED = "tungro", "sheath_blight"
+SPOTTED, BANDED = "tungro", "sheath_blight"
 REPLY = "আক্রান্ত গোছা তুলে মাটিতে পুঁতে দিন।"
 
 
 def drawing(label, seed):
     photo = leaf_photo(seed)
-    draw = ImageDraw.Draw(photo)
-    for x in np.random.default_rng(seed).integers(0, 30, 8) + np.arange(8) * 80:
-        if label == BANDED:
+    if label == BANDED:
+        draw = ImageDraw.Draw(photo)
+        for x in np.random.default_rng(seed).integers(0, 30, 8) + np.arange(8) * 80:
             draw.rectangle((x, 168, x + 36, 312), fill=(235, 200, 40))
-        else:
-            draw.line([(x, 170), (x + 40, 310), (x + 80, 170)], fill=(240, 240, 220), width=12)
     return photo
 
 
@@ -108,8 +106,8 @@ def test_a_box_learns_from_its_officer_and_shows_the_reply(tmp_path, page):  # n
     url = f"http://127.0.0.1:{port}"
     camera.mkdir()
     field.mkdir()
-    drawing(ZIGZAG, 100).save(camera / "leaf.png")
-    for seed, label in enumerate([ZIGZAG, BANDED] * ENOUGH_A_LABEL):
+    drawing(SPOTTED, 100).save(camera / "leaf.png")
+    for seed, label in enumerate([SPOTTED, BANDED] * ENOUGH_A_LABEL):
         drawing(label, seed).save(field / f"{label}.{seed}.png")
     run("dhan-office", "add-user", NAME, typed=PASSWORD)
     run("dhan", "enrol", run("dhan-office", "add-device", "Kazipur 1", "--url", url), home=box.home)
@@ -123,7 +121,7 @@ def test_a_box_learns_from_its_officer_and_shows_the_reply(tmp_path, page):  # n
         (pressed,) = journal.records()
         run("dhan", "diagnose", field, "--save", "--json", home=box.home)
         truth = {case.ticket: Path(case.result.photo).name.split(".")[0] for case in journal.records()}
-        truth[pressed.ticket] = ZIGZAG
+        truth[pressed.ticket] = SPOTTED
         run("dhan", "sync", home=box.home)
 
         log_in_browser(page, url)
@@ -133,9 +131,9 @@ def test_a_box_learns_from_its_officer_and_shows_the_reply(tmp_path, page):  # n
         assert learnt["after"]["answered"] >= 0.5, learnt
 
         with switched_on(box, camera) as panel:
-            assert journal.find(panel.predict(drawing(ZIGZAG, 200))).result.model == pressed.result.model
+            assert journal.find(panel.predict(drawing(SPOTTED, 200))).result.model == pressed.result.model
             run("dhan", "sync", home=box.home)
-            for label in (ZIGZAG, BANDED):
+            for label in (SPOTTED, BANDED):
                 answers = [journal.find(panel.predict(drawing(label, 200 + n))).result for n in range(4)]
                 assert {answer.model for answer in answers} == {learnt["version"]} != {pressed.result.model}
                 assert {answer.label for answer in answers} - {None} == {label}
@@ -145,7 +143,7 @@ def test_a_box_learns_from_its_officer_and_shows_the_reply(tmp_path, page):  # n
             panel.press()  # a reply, or a new leaf?
             panel.press()  # the reply
             verdict = journal.find(pressed.ticket).reviewed(load_pack(), "bn")
-            assert (verdict.label, verdict.rests_on) == (ZIGZAG, "officer")
+            assert (verdict.label, verdict.rests_on) == (SPOTTED, "officer")
             panel.wait_until_it_shows(Verdict(verdict))
             panel.press()
             panel.wait_until_it_shows(reply_pages(pressed.ticket, REPLY, Simulation.size, "bn")[0])

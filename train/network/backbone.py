@@ -10,7 +10,7 @@ from keras import layers
 from safetensors.numpy import load_file
 
 from convert.bounded import BoundedSwish, swish_layers
-from device.vision.bundle import Floats
+from device.vision.layers import Floats
 from train.network.dinov2 import dinov2_small, load_dinov2
 from train.network.timm import load_timm
 from train.recipe import Backbone, RecipeError

@@ -7,7 +7,7 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from device.vision.bundle import Floats
+from device.vision.layers import Floats
 
 MOST_BYTES = 2_000_000_000
 

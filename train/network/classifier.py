@@ -8,7 +8,7 @@ import numpy as np
 from keras import layers
 
 from convert.bounded import BoundedSwish, swish_layers
-from device.vision.bundle import Floats, LastLayer
+from device.vision.layers import Floats, LastLayer
 from device.vision.preprocess import Pixels
 from train.network.backbone import build_backbone, is_efficientnet
 from train.network.cached import Cached

@@ -8,7 +8,7 @@ import keras
 import numpy as np
 from keras import layers, ops
 
-from device.vision.bundle import Floats
+from device.vision.layers import Floats
 
 SIZE, PATCH, WIDTH, HEADS, DEPTH = 224, 14, 384, 6, 12
 GRID = SIZE // PATCH

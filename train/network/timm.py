@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import keras
 from keras import layers
 
-from device.vision.bundle import Floats
+from device.vision.layers import Floats
 from train.recipe import RecipeError
 
 # The order in which timm's layers run. A first block has no expansion, so its names differ.

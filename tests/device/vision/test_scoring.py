@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import f1_score
 
-from device.vision.bundle import NEVER, Thresholds
-from device.vision.scoring import Trial, score, threshold_for_right, threshold_for_wrong
+from device.vision.bundle import Thresholds
+from device.vision.scoring import Trial, score, threshold_for_wrong
 
 NAMES = ["blast", "tungro", "other_rice", "not_rice"]
 
@@ -49,8 +49,6 @@ def test_macro_f1_is_scikit_learns_over_the_labels_that_occur(trials):
 @given(trials, st.sampled_from([0, 0.05, 0.25]))
 def test_a_threshold_keeps_its_promise(trials, limit):
     assert score(trials, at(threshold_for_wrong(trials, limit))).wrong <= limit
-    threshold = threshold_for_right(trials, 1 - limit)
-    assert threshold == NEVER or score(trials, at(threshold)).right >= 1 - limit
 
 
 def test_a_threshold_is_no_higher_than_it_must_be():
@@ -61,4 +59,4 @@ def test_a_threshold_is_no_higher_than_it_must_be():
     ]
     assert 0.6 < threshold_for_wrong(trials, 0.2) < 0.601
     assert 0.9 < threshold_for_wrong(trials, 0.1) < 0.901, "one in ten so far does not promise one in ten"
-    assert threshold_for_right(trials, 0.85) == 0.7
+    assert threshold_for_wrong(trials[:2], 0.2, among=10) == threshold_for_wrong(trials, 0.2)

@@ -85,6 +85,18 @@ def test_a_place_is_learnt_and_an_untaught_problem_stays_unsure(tmp_path, sqlite
     assert score(trials, bundle.about.thresholds).macro_f1 > 0.7
 
 
+def test_a_name_that_the_model_was_sure_of_is_unlearnt(tmp_path):
+    looks = {"blast": "brown_spot", "hispa": "tungro", "leaf_scald": "healthy"}
+    assert [finding.label for finding in findings(Bundle.load(), "brown_spot")].count("brown_spot") >= 10
+    learn("--photos", class_folders(tmp_path / "photos", 20, looks), "--out", tmp_path / "learnt")
+    bundle = Bundle.load(tmp_path / "learnt")
+    for label, sign in looks.items():
+        said = [finding.label for finding in findings(bundle, sign)]
+        assert set(said) <= {label, None}
+        assert said.count(label) >= 10
+    assert sum(finding.label in looks for finding in findings(bundle, "bacterial_leaf_blight")) <= 1
+
+
 def test_it_publishes_once_and_then_only_for_something_new(tmp_path, sqlite_office):
     photos = class_folders(tmp_path / "photos", 10, dict(list(LOOKS.items())[:2]))
     _, first = learn("--photos", photos)

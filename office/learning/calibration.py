@@ -1,0 +1,85 @@
+"""Sets how sure a refit may be, from its mistakes on cases and labels that it was not taught.
+
+It softens the layer rather than raise the threshold. That comes to the same, but probabilities then keep
+their meaning from place to place, and taught and untaught labels can each have their own bar.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from device.vision.bundle import NEVER, Thresholds
+from device.vision.layers import LocalLayer
+from device.vision.scoring import Trial, score, threshold_for_wrong, thresholds_from
+from office.learning.lessons import Lesson
+from office.learning.refit import Refit
+from rules.labels import LABELS
+
+THRESHOLD = 0.95
+# The promise is 85%. The rest is margin for a bar set on so few cases.
+LEAST_RIGHT = 0.90
+# An untaught problem may be misnamed 5% of the time, as a taught label or as another untaught one.
+MOST_CALLED_TAUGHT, MOST_CALLED_UNTAUGHT = 0.04, 0.01
+MOST_OUTSIDERS_DIAGNOSED = 0.03
+HALVINGS = 8
+
+Shares = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Calibrated:
+    layer: LocalLayer
+    thresholds: Thresholds
+    held_out: list[Trial]
+
+
+def calibrate(refit: Refit, lessons: Sequence[Lesson], least_not_rice: float) -> Calibrated:
+    taught = {lesson.label for lesson in lessons} & set(LABELS)
+    untaught = set(LABELS) - taught
+    held_out, strangers = refit.cross_validate(lessons), refit.as_if_untaught(lessons)
+    remembered = refit.on_remembered(lessons)
+    outsiders = [[t for t in remembered if t.truth == name] for name in set(refit.labels) - set(LABELS)]
+    # With one label, the place alone would name the disease.
+    threshold = THRESHOLD if len({lesson.label for lesson in lessons}) > 1 else NEVER
+    set_on = f"cross-validation on {len(lessons)} local cases"
+    thresholds = thresholds_from([threshold], held_out, set_on, least_not_rice)
+
+    def few_wrong(trials: Sequence[Trial], shares: Shares, most_wrong: float) -> bool:
+        named = _softened([trial for trial in trials if trial.guess in shares], shares)
+        return threshold_for_wrong(named, most_wrong, len(trials)) <= threshold
+
+    def safe(shares: Shares, most_misnamed: float) -> bool:
+        named = _softened([trial for trial in held_out if trial.guess in shares], shares)
+        right = score(named, thresholds).right
+        return (
+            (right is None or right >= LEAST_RIGHT)
+            and few_wrong(strangers, shares, most_misnamed)
+            and all(few_wrong(trials, shares, MOST_OUTSIDERS_DIAGNOSED / 2) for trials in outsiders)
+        )
+
+    shares = _boldest(taught, lambda shares: safe(shares, MOST_CALLED_TAUGHT))
+    shares |= _boldest(untaught, lambda shares: safe(shares, MOST_CALLED_UNTAUGHT))
+    layer = refit.fit(lessons)
+    boldness = layer.boldness * np.array([shares.get(label, 1) for label in refit.labels], np.float32)
+    return Calibrated(replace(layer, boldness=boldness), thresholds, _softened(held_out, shares))
+
+
+def _boldest(labels: Collection[str], is_safe: Callable[[Shares], bool]) -> dict[str, float]:
+    """The largest safe share of the labels' boldness, found by halving."""
+    share = 2.0**-HALVINGS
+    for halving in range(1, HALVINGS + 1):
+        if is_safe(dict.fromkeys(labels, share + 2.0**-halving)):
+            share += 2.0**-halving
+    return dict.fromkeys(labels, share)
+
+
+def _softened(trials: Sequence[Trial], shares: Shares) -> list[Trial]:
+    """As if each trial's logits had been multiplied by its first guess's share."""
+    softened = []
+    for trial in trials:
+        share = shares.get(trial.guess, 1)
+        odds = {label: probability**share for label, probability in trial.probabilities.items()}
+        total = sum(odds.values())
+        softened.append(Trial(trial.truth, {label: odd / total for label, odd in odds.items()}))
+    return softened
