@@ -11,11 +11,15 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
+import numpy as np
 from sqlalchemy import func, select
 
+from device.clock import local
 from office.db.schema import boxes, cases
 from office.demo import simulate
 from office.home import Office, sqlite_url
+from office.outbreak import forecast, skill
+from office.outbreak.features import FEATURES
 from office.web.visit import link
 from office.weeks import week_of
 from tests.office.helpers import csrf_of, logged_in_session, put_box, serving
@@ -31,6 +35,14 @@ def scratch_office(database: str) -> Iterator[Office]:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="dhan-bench-")))
         url = stack.enter_context(postgres_server(durable=True))() if database == "postgresql" else None
         yield stack.enter_context(Office.open(folder, url or sqlite_url(folder)))
+
+
+def use_a_forecast(office: Office) -> None:
+    """Trees of full size, fitted to noise: twelve weeks are too few to train real ones."""
+    rng = np.random.default_rng(0)
+    trees = skill.fit_trees(10 * rng.random((5000, len(FEATURES))), rng.random(5000) < 0.3).save_raw("json")
+    today = local(time.time()).date()
+    forecast.save(office, forecast.Forecaster(verdict="used", trained_on=today, trees=trees.decode()))
 
 
 def addresses(office: Office) -> dict[str, str]:
@@ -97,6 +109,7 @@ def main(databases: tuple[str, ...], case_count: int, box_count: int, weeks: int
             start = time.perf_counter()
             simulate(office, box_count, case_count, weeks)
             put_box(office, "idle", "empty")
+            use_a_forecast(office)
             if database == "postgresql":  # Autovacuum has long done this when cases come over a season.
                 with office.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
                     connection.exec_driver_sql("VACUUM ANALYZE")

@@ -76,7 +76,8 @@ def _box(number: int, now: int) -> dict[str, Any]:
 
 def _weather(box_ids: list[int], now: int) -> Iterator[dict[str, Any]]:
     for number, box_id in enumerate(box_ids):
-        day = {"temp_mean_c": 27 + number % 7 / 2, "humidity_mean_pct": 91 - number % 18, "rain_mm": 12}
+        rain = 12 + number / 1000  # No two boxes measure the same, or the map's cache would flatter it.
+        day = {"temp_mean_c": 27 + number % 7 / 2, "humidity_mean_pct": 91 - number % 18, "rain_mm": rain}
         for back in range(1, WEATHER_DAYS + 1):
             date = local(now - back * DAY).date()
             yield {"box_id": box_id, "date": date, "journal": MARK, "seq": 0, "rain_coverage": 1, **day}

@@ -13,6 +13,7 @@ from rules.weather import LIMITS, Weather
 from rules.wording import TEXTS
 
 WEEK_DAYS = 7
+_BACK = [timedelta(days) for days in reversed(range(WEEK_DAYS))]
 
 # Most urgent first. "unknown": nothing is flagged, but the missing weather could have flagged it.
 Flag = Literal["warning", "watch", "unknown", "none"]
@@ -43,7 +44,7 @@ class Prospect(Entry):
 
 
 def week_ending(last: date) -> list[date]:
-    return [last - timedelta(back) for back in reversed(range(WEEK_DAYS))]
+    return [last - back for back in _BACK]
 
 
 def weather_of_week(days: Iterable[DailyWeather], last: date) -> Week:

@@ -160,6 +160,10 @@ class Pack(Entry):
         """How results and heartbeats name the pack."""
         return f"{self.name} {self.version}"
 
+    def __hash__(self) -> int:
+        """So that a pack can key a cache. Packs with one title still differ by their contents."""
+        return hash(self.title)
+
     def label_name(self, label: str, lang: Lang) -> str:
         """The name of a label, or of one of the model's other classes."""
         if label in LABELS:

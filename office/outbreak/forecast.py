@@ -22,8 +22,9 @@ from office.outbreak.features import (
     load_weather,
 )
 from office.outbreak.grid import Cell, load_grid
-from office.outbreak.reports import load_reports
+from office.outbreak.reports import Reports, load_reports
 from office.outbreak.skill import Score
+from office.outbreak.weather import CellWeather
 from rules.text import Lang, digits
 
 FILE = "forecast.json"
@@ -118,16 +119,20 @@ def load(office: Office, today: date) -> Forecaster:
 
 def predict(office: Office, forecaster: Forecaster, today: date) -> dict[Cell, float]:
     """Each cell's chance of an outbreak in the 7 days from today."""
-    import xgboost
-
     last = today - timedelta(1)
     with office.read() as connection:
         grid = load_grid(connection)
         reports = load_reports(connection, grid, last, MEMORY_DAYS)
-        weather = load_weather(connection, reports)
+        return chances_after(forecaster, reports, load_weather(connection, reports))
+
+
+def chances_after(forecaster: Forecaster, reports: Reports, weather: CellWeather) -> dict[Cell, float]:
+    """`reports` is of MEMORY_DAYS, and `weather` of those and the LEAD_DAYS before them."""
+    import xgboost
+
     trees = xgboost.Booster({"nthread": 1}, model_file=bytearray(forecaster.trees.encode()))
     chances = trees.inplace_predict(features_of(reports, reports.seen * ALWAYS, weather)[-1])
-    rows = zip(grid.cells, chances, cells_in_use(reports)[-1], strict=True)
+    rows = zip(reports.grid.cells, chances, cells_in_use(reports)[-1], strict=True)
     return {cell: float(chance) for cell, chance, in_use in rows if in_use}
 
 

@@ -38,7 +38,7 @@ class Site:
     first_case: date | None
     revoked: date | None
 
-    @property
+    @cached_property
     def cell(self) -> Cell:
         if self.latitude is None or self.longitude is None:
             return Cell(place=self.place)
@@ -51,15 +51,16 @@ class Grid:
     def __init__(self, sites: Sequence[Site]) -> None:
         self.sites = list(sites)
         self.position = {site.id: number for number, site in enumerate(sites)}
-        self._members: dict[Cell, list[int]] = {}
+        self._members: dict[tuple[int, int, str], list[int]] = {}
         for number, site in enumerate(sites):
             self._members.setdefault(site.cell, []).append(number)
-        self.cells = sorted(self._members)
+        self.cells = sorted({site.cell for site in sites})
 
     def near(self, cell: Cell, reach: int = 0) -> list[int]:
         """The sites up to `reach` cells away, the cell's own first."""
         row, column, place = cell
-        around = [Cell(row + up, column + right, place) for up, right in _moves(0 if place else reach)]
+        # A plain tuple equals its Cell, and is several times quicker to make.
+        around = [(row + up, column + right, place) for up, right in _moves(0 if place else reach)]
         return [number for each in around for number in self._members.get(each, ())]
 
     def sites_near(self, cell: Cell, reach: int = 0) -> list[Site]:

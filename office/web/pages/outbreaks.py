@@ -105,12 +105,12 @@ def _map_page(visit: Visit, view: View, status: int = 200, **extra: Any) -> Resp
     last = min(today, first_day(week) + timedelta(6))
     forecaster = forecast.load(visit.office, today)
     in_use = forecaster.verdict == "used" and last == today
-    chances = forecast.predict(visit.office, forecaster, today) if in_use else {}
+    pack = pack_for(visit.office, "")
     with visit.office.read() as connection:
         reports = recent_reports(connection, last)
         clusters = find_clusters(reports)
         disease = _disease(view.disease) if view.disease else most_pressing(reports, clusters)
-        tiles = tiles_of(connection, reports, disease, clusters, chances, pack_for(visit.office, ""), today)
+        tiles = tiles_of(connection, reports, disease, clusters, forecaster if in_use else None, pack, today)
         alerts = alerts_in_force(connection, now)
     chosen = next((tile for tile in tiles if any(site.id == view.box for site in tile.sites)), None)
     own = [cluster for cluster in clusters if cluster.disease == disease]

@@ -2,9 +2,10 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime
 
+import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, func, select, text, update
 
 from office.db.schema import cases, metadata, tallies
 from office.demo import simulate
@@ -52,3 +53,10 @@ def test_a_week_starts_at_midnight_on_sunday_in_bangladesh(office):
         weeks = list(connection.scalars(select(cases.c.week).order_by(cases.c.id)))
     assert weeks == [week_of(midnight - 1), week_of(midnight)]
     assert [first_day(week) for week in weeks] == [date(2026, 2, 22), date(2026, 3, 1)]
+
+
+@pytest.mark.parametrize("office", ["postgresql"], indirect=True)
+def test_postgresql_vacuums_new_cases_soon(office):
+    with office.read() as connection:
+        options = connection.scalar(text("SELECT reloptions FROM pg_class WHERE relname = 'cases'"))
+    assert "autovacuum_vacuum_insert_scale_factor=0.01" in options

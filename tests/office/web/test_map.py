@@ -12,13 +12,17 @@ from office.demo import simulate
 from office.officers import add_officer
 from office.outbreak import forecast
 from office.outbreak.alerts import alerts_for
+from office.outbreak.picture import recent_reports, tiles_of
 from office.outbreak.position import parse_position
 from office.sync.boxes import revoke_box
+from office.sync.releases import publish_pack
 from office.weeks import week_of
+from rules.pack import load_pack
 from tests.browser import browser, page  # noqa: F401
 from tests.office.district import District, add_box, add_cases, add_weather, case
 from tests.office.helpers import NAME, PASSWORD, log_in_browser, serving
 from tests.office.sync.rig import run_office
+from tests.office.sync.test_updates import PACK
 from tests.weather_days import DRY, MONSOON, days_until
 
 TODAY = local(time.time()).date()
@@ -70,6 +74,18 @@ def test_the_map_shows_cases_trend_weather_and_clusters_for_a_disease_and_week(o
     assert officer.get("/map/count").json() == {"count": 1, "shown": "1"}
     for query in ("disease=hispa", f"disease={BLIGHT}&week={week_of(time.time()) - 2}", "week=1"):
         assert "reports: 0" in tiles(officer.get(f"/map?{query}"))[0]
+
+
+@one_database
+def test_the_map_follows_new_weather_and_a_changed_pack_at_once(officer, office, ids, tmp_path):
+    assert "Weather risk unknown" in tiles(officer.get("/map"))[1]
+    add_weather(office, {ids[5]: days_until(TODAY - timedelta(3), 12, MONSOON)})
+    flags = []
+    for days in (1, 7):  # The same name and version, with other contents.
+        (tmp_path / "pack.toml").write_text(f"{PACK}[outlook]\nfavourable_days = {days}\n")
+        publish_pack(office, tmp_path / "pack.toml")
+        flags.append(tiles(officer.get("/map"))[1].rpartition(" · ")[2])
+    assert flags == ["Weather: warning", "Weather risk unknown"]
 
 
 @one_database
@@ -152,6 +168,11 @@ def test_the_map_shows_a_forecast_only_while_it_has_earned_it(officer, office):
     trained = forecast.train(office, TODAY)
     forecast.save(office, trained)
     assert "chance of an outbreak" in officer.get("/map").text
+    with office.read() as connection:
+        drawn = tiles_of(
+            connection, recent_reports(connection, TODAY), "blast", [], trained, load_pack(), TODAY
+        )
+    assert {tile.cell: tile.chance for tile in drawn} == forecast.predict(office, trained, TODAY)
     assert "chance of an outbreak" not in officer.get(f"/map?week={week_of(time.time()) - 1}").text
     forecast.save(office, trained.model_copy(update={"verdict": "loses_to_calendar"}))
     assert "chance of an outbreak" not in (shown := officer.get("/map").text)
