@@ -30,13 +30,13 @@ def add_box(
     name, url = tidy(name), office_url(url) if url else None
     changes: dict[str, Any] = {"place": tidy(place)} if place else {}
     changes |= at._asdict() if at else {}
-    keys, now = Keys.of(office), int(time.time())
+    keys, pin, now = Keys.of(office), fingerprint(office), int(time.time())
     with office.write() as connection:
         box = _hold(connection, Identity(name, now))
         issued = box.key_issued_at if box.revoked_at is None else max(now, box.revoked_at + 1)
         changes |= {"key_issued_at": issued, "revoked_at": None}
         connection.execute(update(boxes).where(boxes.c.id == box.id).values(changes))
-    return Enrolment(keys.credential(Identity(name, issued)), keys.signer, fingerprint(office), url).code
+    return Enrolment(keys.credential(Identity(name, issued)), keys.signer, pin, url).code
 
 
 def has_box(office: Office, name: str) -> bool:

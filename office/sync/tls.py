@@ -1,5 +1,6 @@
 """The office's self-signed certificate. Boxes pin it, so it needs no domain name and must never change."""
 
+import ssl
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -8,13 +9,19 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
+from device.sync.errors import SyncError
 from office.home import Office
 from office.sync.keys import key_file
 
 
 def certificate(office: Office) -> Path:
     """The certificate and its key are one file, so that neither exists without the other."""
-    return key_file(office, "tls.pem", make_certificate)
+    path = key_file(office, "tls.pem", make_certificate)
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path)
+    except ssl.SSLError:
+        raise SyncError(f"{path} is damaged; put it back from a backup") from None
+    return path
 
 
 def fingerprint(office: Office) -> bytes:

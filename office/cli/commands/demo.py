@@ -27,18 +27,21 @@ def command(port: int, keep: Path | None) -> None:
     if keep:
         if (keep / "office").exists():
             raise click.UsageError(f"{keep} already holds an office. Name a new folder.")
-        _fill(keep / "office").close()
+        with open_office(keep / "office", sqlite_url(keep / "office")) as office:
+            _fill(office)
         click.echo(f"To see it: DHAN_HOME={keep} dhan-office serve", err=True)
         return
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # So that the scratch folder is removed then too.
-    with tempfile.TemporaryDirectory(prefix="dhan-demo-") as scratch, _fill(Path(scratch)) as office:
+    with (
+        tempfile.TemporaryDirectory(prefix="dhan-demo-") as scratch,
+        open_office(Path(scratch), sqlite_url(Path(scratch))) as office,
+    ):
+        _fill(office)
         listen(office, "127.0.0.1", port)
 
 
-def _fill(folder: Path) -> Office:
-    office = open_office(folder, sqlite_url(folder))
+def _fill(office: Office) -> None:
     simulate(office, case_count=4000, weeks=26)  # Enough history for `dhan-office forecast` to try.
     password = secrets.token_hex(6)
     add_officer(office, OFFICER, password)
     click.echo(f"name: {OFFICER}\npassword: {password}")
-    return office

@@ -12,11 +12,12 @@ import requests
 from click.testing import CliRunner
 
 from office.cli import main
-from office.home import DATABASE_VARIABLE
+from office.home import DATABASE_VARIABLE, SQLITE_FILE
 from office.officers import log_in, officer_names
+from office.sync.boxes import has_box
 from office.sync.keys import key_file
 from office.sync.tls import certificate
-from tests.office.helpers import PASSWORD, csrf_of
+from tests.office.helpers import PASSWORD, csrf_of, put_box, put_case
 from tests.office.postgres import free_port
 
 
@@ -83,10 +84,27 @@ def test_a_busy_port_is_named():
     assert (answer.exit_code, "Address already in use" in answer.stderr) == (1, True)
 
 
-def test_a_damaged_secret_is_named(sqlite_office):
-    key_file(sqlite_office, "secret", lambda: b"cut short")
-    answer = run("serve", "--port", "0")
-    assert (answer.exit_code, "secret is damaged" in answer.stderr) == (1, True)
+@pytest.mark.parametrize("name", ["secret", "tls.pem"])
+def test_a_damaged_key_is_named(sqlite_office, name):
+    key_file(sqlite_office, name, lambda: b"cut short")
+    answer = run("serve", "--tls", "--port", "0")
+    assert (answer.exit_code, f"{name} is damaged" in answer.stderr) == (1, True)
+    assert f"{name} is damaged" in run("add-device", "Kazipur 1").stderr
+    assert not has_box(sqlite_office, "Kazipur 1")
+
+
+def test_a_database_that_opens_but_is_damaged_is_named(sqlite_office, tmp_path):
+    put_case(sqlite_office, put_box(sqlite_office))
+    with sqlite_office.read() as connection:
+        page = connection.exec_driver_sql("SELECT rootpage FROM sqlite_master WHERE name = 'cases'").scalar()
+        size = connection.exec_driver_sql("PRAGMA page_size").scalar()
+    sqlite_office.close()
+    with (sqlite_office.folder / SQLITE_FILE).open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(bytes(size))
+    for words in (["export", "--csv", "-"], ["backup", str(tmp_path / "office.zip")]):
+        assert "Cannot use the office's database: database disk image is malformed" in run(*words).stderr
+    assert not (tmp_path / "office.zip").exists()
 
 
 @pytest.mark.parametrize(
