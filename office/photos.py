@@ -7,6 +7,10 @@ from pathlib import Path
 from device.sync.files import write_file
 
 
+def is_whole(stored: Path) -> bool:
+    return stored.is_file() and hashlib.sha256(stored.read_bytes()).hexdigest() == stored.stem
+
+
 @dataclass(frozen=True)
 class PhotoStore:
     folder: Path
@@ -17,6 +21,6 @@ class PhotoStore:
     def put(self, photo: bytes) -> str:
         """Store the photo durably and return its digest."""
         digest = hashlib.sha256(photo).hexdigest()
-        if not self.path(digest).exists():
+        if not is_whole(self.path(digest)):
             write_file(self.path(digest), photo)
         return digest

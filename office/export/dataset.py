@@ -10,6 +10,7 @@ from device.vision.bundle import Bundle
 from device.vision.classifier import Classifier
 from office.home import Office
 from office.learning.lessons import missed_shots
+from office.photos import is_whole
 from office.review import reviewed_cases
 from office.sync.releases import published_bundle_folder
 
@@ -40,7 +41,7 @@ def export_dataset(office: Office, folder: Path) -> Exported:
             missed = missed_shots(case.photos, classifier)
             # One photo sent with two cases must not land in two splits.
             for photo in (photo for photo in case.photos if photo not in written and photo not in missed):
-                if not photo.is_file():
+                if not is_whole(photo):
                     exported.missing += 1
                     continue
                 path = f"{case.label}/{group}-{photo.stem[:12]}.jpg"

@@ -40,5 +40,5 @@ def command(spreadsheet: str | None, photos: Path | None) -> None:
             click.echo(f"Wrote {exported.photos} reviewed photos to {photos}.", err=True)
             if exported.missing:
                 raise click.ClickException(
-                    f"{exported.missing} more are missing from {office.photos.folder}."
+                    f"{exported.missing} more are damaged or missing in {office.photos.folder}."
                 )

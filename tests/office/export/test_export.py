@@ -80,9 +80,18 @@ def test_training_reads_the_photos_with_each_case_in_one_split(office, tmp_path)
     assert "not empty" in export("--photos", tmp_path / "set").stderr
 
 
-def test_a_missing_photo_is_reported(sqlite_office, tmp_path):
-    put_case(sqlite_office, put_box(sqlite_office), photos=2, verdict="blast")
-    reviewed_cases(sqlite_office)[0].photos[0].unlink()
+def test_missing_and_damaged_photos_are_left_out_and_reported(sqlite_office, tmp_path):
+    put_case(sqlite_office, put_box(sqlite_office), photos=3, verdict="blast")
+    missing, damaged, _ = reviewed_cases(sqlite_office)[0].photos
+    missing.unlink()
+    damaged.write_bytes(damaged.read_bytes()[:100])
     answer = export("--photos", tmp_path / "set")
-    assert (answer.exit_code, "1 more are missing" in answer.stderr) == (1, True)
+    assert (answer.exit_code, "2 more are damaged or missing" in answer.stderr) == (1, True)
     assert len(list((tmp_path / "set/blast").iterdir())) == 1
+
+
+def test_a_photo_that_is_sent_again_replaces_its_damaged_copy(sqlite_office):
+    stored = sqlite_office.photos.path(sqlite_office.photos.put(b"a photo"))
+    stored.write_bytes(b"")
+    sqlite_office.photos.put(b"a photo")
+    assert stored.read_bytes() == b"a photo"
