@@ -14,10 +14,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from device.clock import DAY, SimulatedClock
+from device.clock import DAY
 from device.journal import Journal, boots, cases, photos, schema
 from device.journal.record import Case
 from device.weather.station import Station
+from tests.clock import SimulatedClock
 from tests.journals import BLAST, NO_MARGIN
 from tests.models import leaf_photo
 

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from benchmarks.journal import CASES_A_DAY, DAYS, add_history
 from benchmarks.office_pages import scratch_office
-from device.clock import SimulatedClock
 from device.journal import Journal
+from tests.clock import SimulatedClock
 from tests.journals import NO_MARGIN
 from tests.office.helpers import serving
 from tests.office.sync.rig import Box, field_result

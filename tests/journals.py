@@ -2,11 +2,11 @@
 
 import pytest
 
-from device.clock import SimulatedClock
 from device.journal import Journal, JournalSettings
 from device.result import Result, explain
 from rules.pack import load_pack
 from rules.weather import Weather
+from tests.clock import SimulatedClock
 
 NO_MARGIN = JournalSettings(keep_free_mb=0)
 WET = Weather(temp_c=26, humidity_pct=92, rain_7d_mm=80)

@@ -8,9 +8,9 @@ import random
 from bisect import bisect_right
 from collections import Counter
 
-from device.clock import SimulatedClock
 from device.journal import Journal, JournalSettings
 from device.weather.station import Station
+from tests.clock import SimulatedClock
 
 DAY, WEEK, STEP, TIP_MM = 86400, 7 * 86400, 180, 0.2794
 

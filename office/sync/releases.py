@@ -86,11 +86,6 @@ def damaged(office: Office) -> Iterator[Damaged]:
             yield damage
 
 
-def published(office: Office, kind: Kind) -> Release | None:
-    latest = newest(office, kind)
-    return latest.release if latest else None
-
-
 def published_bundle_folder(office: Office) -> Path:
     """The bundle that boxes run once they have synced."""
     latest = newest(office, "model")

@@ -14,6 +14,7 @@ from device.result import Result
 from office.cases import attach_photo, result_columns
 from office.db.schema import boxes, cases
 from office.officers import add_officer
+from office.sync.releases import newest
 from office.web.server import Server
 from tests.models import leaf_photo
 
@@ -54,6 +55,11 @@ def put_case(office, box_id, result=None, photos=0, **columns):
             leaf_photo(case_id * 10 + number, (160, 120)).save(jpeg, "JPEG")
             attach_photo(connection, case_id, office.photos.put(jpeg.getvalue()))
     return case_id
+
+
+def published(office, kind):
+    latest = newest(office, kind)
+    return latest.release if latest else None
 
 
 @contextmanager

@@ -5,9 +5,9 @@ import pytest
 from click.testing import CliRunner
 
 from device.cli import main
-from device.clock import SimulatedClock
 from device.journal import Journal, Reply
 from device.result import Result
+from tests.clock import SimulatedClock
 from tests.journals import BLAST, UNSURE
 
 

@@ -3,9 +3,10 @@ import shutil
 
 import pytest
 
-from device.clock import HOUR, SimulatedClock
+from device.clock import HOUR
 from device.journal import Journal, Reply, salvage
 from device.weather.station import Station
+from tests.clock import SimulatedClock
 from tests.journals import BLAST, NO_MARGIN, UNSURE
 from tests.models import leaf_photo
 

@@ -9,7 +9,6 @@ from datetime import date
 import pytest
 from sqlalchemy import select
 
-from device.clock import SimulatedClock
 from device.journal import Journal
 from device.result import Result
 from device.service.status import StatusFile
@@ -22,6 +21,7 @@ from office.db.schema import boxes, cases, weather_days
 from office.home import Office
 from office.review import VERDICTS, give_verdict
 from office.sync.boxes import add_box
+from tests.clock import SimulatedClock
 from tests.office.helpers import serving
 from tests.office.sync.proxy import FAULTS, proxying
 from tests.office.sync.rig import BLAST, UNSURE, Box, field_result, free_port, held

@@ -19,7 +19,8 @@ from device.weather.station import Station
 from office.home import Office
 from office.sync import releases
 from office.sync.answers import updates_for
-from office.sync.releases import SIGNED_FILE, newest, publish_model, published, published_bundle_folder
+from office.sync.releases import SIGNED_FILE, newest, publish_model, published_bundle_folder
+from tests.office.helpers import published
 from tests.office.sync.proxy import proxying
 from tests.office.sync.rig import Box, everything_in, run_office, wait_for
 from tests.office.sync.test_usb import round_trip
