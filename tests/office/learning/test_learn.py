@@ -16,7 +16,7 @@ from office.cli import main
 from office.learning.job import learn_best
 from office.learning.lessons import Case, Lesson, folder_cases, missed_shots, study
 from office.learning.refit import Refit, try_on
-from office.sync.releases import published
+from tests.office.helpers import published
 from train.augment.camera import lay_on
 from train.augment.lesions import drawn_blade, paint_sign
 from train.augment.paint import flat
