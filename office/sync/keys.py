@@ -12,10 +12,12 @@ from typing import Self
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from sqlalchemy import select
 
 from device.journal.disk import sync_folder
 from device.sync.envelope import Credential, Identity
 from device.sync.errors import SyncError
+from office.db.schema import boxes
 from office.home import Office
 
 SECRET_BYTES = 32
@@ -53,6 +55,12 @@ def key_file(office: Office, name: str, make: Callable[[], bytes]) -> Path:
     """A private file, made on first use. Of two processes that make it at once, the first wins."""
     path = office.folder / "keys" / name
     if not path.exists():
+        # Looked for again, since another process may just have made it and added the first box.
+        if _has_enrolled_boxes(office) and not path.exists():
+            raise SyncError(
+                f"{path} is missing, and a new one would shut out every box. Check DHAN_HOME, or put it "
+                "back from a backup. With no backup, revoke each box and add it again"
+            )
         path.parent.mkdir(mode=0o700, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part") as file, suppress(FileExistsError):
             file.write(make())
@@ -61,3 +69,9 @@ def key_file(office: Office, name: str, make: Callable[[], bytes]) -> Path:
             path.hardlink_to(file.name)
         sync_folder(path.parent)
     return path
+
+
+def _has_enrolled_boxes(office: Office) -> bool:
+    enrolled = select(boxes.c.id).where(boxes.c.key_issued_at > 0, boxes.c.revoked_at.is_(None))
+    with office.read() as connection:
+        return connection.scalar(enrolled.limit(1)) is not None

@@ -11,7 +11,8 @@ from office.demo import simulate
 from office.home import DATABASE_VARIABLE, SQLITE_FILE, Office
 from office.officers import add_officer, log_in, logged_in_as
 from office.sync.boxes import add_box
-from office.sync.tls import certificate
+from office.sync.keys import Keys
+from office.sync.tls import certificate, fingerprint
 from tests.office.helpers import NAME, PASSWORD, put_box, put_case
 
 
@@ -49,6 +50,28 @@ def test_a_backup_restores_whole_onto_either_database(office, target, tmp_path, 
         assert logged_in_as(restored, token) is None
         assert put_case(restored, put_box(restored)) == 101
         assert {stat.S_IMODE(path.stat().st_mode) for path in (backup, certificate(restored))} == {0o600}
+
+
+def test_a_backup_from_before_the_first_box_knows_its_key(sqlite_office, tmp_path, monkeypatch):
+    add_officer(sqlite_office, NAME, PASSWORD)
+    run("backup", tmp_path / "backup.zip")
+    add_box(sqlite_office, "Kiosk")
+    monkeypatch.setenv("DHAN_HOME", str(tmp_path / "new laptop"))
+    run("restore", tmp_path / "backup.zip")
+    with Office.open() as restored:
+        assert (Keys.of(restored), fingerprint(restored)) == (
+            Keys.of(sqlite_office),
+            fingerprint(sqlite_office),
+        )
+
+
+@pytest.mark.parametrize("name", ["secret", "tls.pem"])
+def test_a_backup_with_a_damaged_key_is_written_and_says_so(sqlite_office, tmp_path, name):
+    add_box(sqlite_office, "Kiosk")
+    (sqlite_office.folder / "keys" / name).write_bytes(b"cut short")
+    answer = run("backup", tmp_path / "backup.zip")
+    assert (answer.exit_code, f"{name} is damaged" in answer.stderr) == (1, True)
+    assert (tmp_path / "backup.zip").exists()
 
 
 def test_nothing_in_use_is_overwritten(office, tmp_path):

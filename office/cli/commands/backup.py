@@ -2,8 +2,12 @@ from pathlib import Path
 
 import click
 
+from device.sync.errors import SyncError
 from office.backup import BackupError, back_up, is_new
 from office.cli.opening import file_errors, open_office
+from office.home import Office
+from office.sync.keys import Keys
+from office.sync.tls import certificate
 
 
 @click.command()
@@ -20,8 +24,21 @@ def command(file: Path) -> None:
             raise click.ClickException(
                 f"{office.folder} has no boxes or officers. Check DHAN_HOME and DHAN_DATABASE_URL."
             )
+        fault = _key_fault(office)
         try:
             back_up(office, file)
         except BackupError as error:
             raise click.UsageError(str(error)) from None
     click.echo(f"Wrote {file}. It holds the office's private keys, so keep it safe.", err=True)
+    if fault:
+        raise click.ClickException(f"Keep your older backups, for this one has a fault: {fault}")
+
+
+def _key_fault(office: Office) -> SyncError | None:
+    """Keys not yet made are made now, so that the backup knows the boxes that are added after it."""
+    try:
+        Keys.of(office)
+        certificate(office)
+    except SyncError as error:
+        return error
+    return None

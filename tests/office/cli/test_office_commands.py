@@ -93,6 +93,18 @@ def test_a_damaged_key_is_named(sqlite_office, name):
     assert not has_box(sqlite_office, "Kazipur 1")
 
 
+@pytest.mark.parametrize("name", ["secret", "tls.pem"])
+def test_a_lost_key_is_not_replaced_while_a_box_relies_on_it(sqlite_office, name):
+    run("add-device", "Kazipur 1")
+    key = sqlite_office.folder / "keys" / name
+    key.unlink()
+    for words in (["serve", "--tls", "--port", "0"], ["add-device", "Kazipur 2"]):
+        assert f"{name} is missing" in run(*words).stderr
+    assert not key.exists()
+    run("revoke-device", "Kazipur 1")
+    assert run("add-device", "Kazipur 1").exit_code == 0
+
+
 def test_a_database_that_opens_but_is_damaged_is_named(sqlite_office, tmp_path):
     put_case(sqlite_office, put_box(sqlite_office))
     with sqlite_office.read() as connection:
