@@ -2,12 +2,13 @@
 
 python -m benchmarks.learning DATA BUNDLE SOURCE [val]
 
-Each figure is a mean over five draws of the photos, through `dhan-office learn`'s own code.
+Each figure is a mean over twenty draws of the photos, through the bundle that `dhan-office learn` saves.
 With `val`, no `test` photo is used, so that it is safe to tune on.
 """
 
 import random
 import sys
+import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +24,7 @@ from train.dataset import Photo, in_split, load_photos, without_sources
 from train.predictions import sightings
 
 PHOTOS_A_LABEL = 20
-DRAWS = 5
+DRAWS = 20
 
 
 def draw(local: list[Photo], seed: int) -> list[Photo]:
@@ -55,7 +56,9 @@ def main(data: Path, folder: Path, source: str, split: str = "test") -> None:
         )
 
     def taught(chosen: list[Photo]) -> Bundle:
-        return learn([Case(photo.label, [photo.path]) for photo in chosen], folder).bundle
+        with tempfile.TemporaryDirectory() as out:
+            learn([Case(photo.label, [photo.path]) for photo in chosen], folder).save(Path(out))
+            return Bundle.load(Path(out))
 
     rows, labels = [], sorted({photo.label for photo in local})
     for seed in range(DRAWS):
@@ -64,6 +67,8 @@ def main(data: Path, folder: Path, source: str, split: str = "test") -> None:
         others = [photo for photo in local if photo.group not in used]
         start, bundle = time.perf_counter(), taught(chosen)
         seconds, after = time.perf_counter() - start, scores(bundle, others)
+        untuned = scores(bundle, in_split(others, split))
+        away_before, away_after = scores(base, elsewhere), scores(bundle, elsewhere)
         untaught = [
             scores(
                 taught([p for p in chosen if p.label != label]), [p for p in others if p.label == label]
@@ -76,8 +81,15 @@ def main(data: Path, folder: Path, source: str, split: str = "test") -> None:
                 "macro-F1 after": after.macro_f1,
                 "answered": after.answered or 0,
                 "right": after.right or 0,
-                f"{split} macro-F1 before": scores(base, elsewhere).macro_f1,
-                f"{split} macro-F1 after": scores(bundle, elsewhere).macro_f1,
+                f"macro-F1, its {split} photos alone": untuned.macro_f1,
+                f"answered, its {split} photos alone": untuned.answered or 0,
+                f"right, its {split} photos alone": untuned.right or 0,
+                f"elsewhere, {split} macro-F1 before": away_before.macro_f1,
+                f"elsewhere, {split} macro-F1 after": away_after.macro_f1,
+                "elsewhere, answered before": away_before.answered or 0,
+                "elsewhere, answered after": away_after.answered or 0,
+                "elsewhere, wrong before": away_before.wrong,
+                "elsewhere, wrong after": away_after.wrong,
                 "wrong, other_rice and not_rice": scores(
                     bundle, [p for p in elsewhere if p.label not in LABELS]
                 ).wrong,

@@ -13,7 +13,9 @@ Arrays = Mapping[str, NDArray[Any]]
 # Turns a ridge regression's scores, which lie between 0 and 1, into logits.
 SHARPNESS = 8.0
 # Keeps the order of the labels for a photo that resembles nothing.
-LEAST_RESEMBLANCE = 0.15
+LEAST_EVIDENCE = 0.15
+# A rival's score counts no higher, or a name that the general scores are sure of could not be unlearnt.
+MOST_RIVAL = 0.4
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,16 @@ class LastLayer:
 class LocalLayer:
     """Heeds local lessons as far as a photo looks local, and is as sure as the photo is like its label.
 
+    It is less sure the nearer the general scores come to naming something that the place has not taught.
     Its columns read the standardised embedding, at unit length. There are three for each label: the general
     score, the local score, and the label's mean look. The last column is how local the photo looks.
     """
 
     columns: Floats
     standard: Floats
-    # For each label, the sharpness at a perfect resemblance, or 0 if resemblance does not count.
+    # For each label, the sharpness on perfect evidence, or 0 if evidence does not count.
     boldness: Floats
+    taught: Floats  # for each label, 1 or 0
 
     @property
     def weights(self) -> Floats:
@@ -66,24 +70,28 @@ class LocalLayer:
         general, local, looks = np.split(readings[..., :-1], 3, axis=-1)
         scores = general + np.interp(readings[..., -1:], (0.1, 0.7), (0, 1)) * (local - general)
         first = scores.argmax(axis=-1, keepdims=True)
-        resemblance = np.maximum(np.take_along_axis(looks, first, axis=-1), LEAST_RESEMBLANCE)
+        rivals = (self.taught == 0) & (np.arange(len(self.taught)) != first)
+        rival = np.clip(general * rivals, 0, MOST_RIVAL).max(axis=-1, keepdims=True)
+        lead = scores.max(axis=-1, keepdims=True) - rival
+        lead, resemblance = np.maximum([lead, np.take_along_axis(looks, first, axis=-1)], LEAST_EVIDENCE)
         boldness = self.boldness[first]
-        return softmax(scores * np.where(boldness > 0, boldness * resemblance**2, SHARPNESS))
+        return softmax(scores * np.where(boldness > 0, boldness * lead * resemblance**2, SHARPNESS))
 
     def arrays(self) -> dict[str, Any]:
         """A byte for each weight keeps an update small."""
         step = np.abs(self.columns).max(axis=0) / 127 + np.float32(1e-30)
         codes = np.round(self.columns / step).astype(np.int8)
-        return {"codes": codes, "step": step, "standard": self.standard, "boldness": self.boldness}
+        rest = {name: array for name, array in vars(self).items() if name != "columns"}
+        return {"codes": codes, "step": step, **rest}
 
     @classmethod
     def of(cls, arrays: Arrays) -> Self:
-        parts = arrays["codes"] * arrays["step"], arrays["standard"], arrays["boldness"]
+        parts = arrays["codes"] * arrays["step"], arrays["standard"], arrays["boldness"], arrays["taught"]
         return cls(*(part.astype(np.float32) for part in parts))
 
     def require_sound(self, labels: int) -> None:
-        fits = self.columns.shape[1:] == (3 * labels + 1,) and self.boldness.shape == (labels,)
-        _require(fits, vars(self), len(self.columns))
+        one_each = self.boldness.shape == self.taught.shape == (labels,)
+        _require(one_each and self.columns.shape[1:] == (3 * labels + 1,), vars(self), len(self.columns))
 
 
 Layer = LastLayer | LocalLayer

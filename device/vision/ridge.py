@@ -15,7 +15,8 @@ from device.vision.layers import SHARPNESS, Floats, LastLayer, LocalLayer, unit,
 from device.vision.memory import Memory
 from rules.labels import LABELS
 
-BOLDNESS = 29.0
+# The most that a refit may dare: a few local labels cannot show how alike the next one will be.
+BOLDNESS = 62.0
 LOCAL_PENALTY = 2.0
 
 Doubles = NDArray[np.floating]
@@ -49,7 +50,8 @@ class Ridge:
         columns = _columns(self._general, np.linalg.solve(gram, moments), looks.T)
         # Things that are no disease have no one look, and are never diagnosed.
         boldness = BOLDNESS * np.isin(self._labels, LABELS)
-        return LocalLayer(*(part.astype(np.float32) for part in (columns, self._standard, boldness)))
+        taught = np.isin(self._labels, [examples.label for examples in local])
+        return LocalLayer(*(part.astype(np.float32) for part in (columns, self._standard, boldness, taught)))
 
     def leave_one_out(self, local: Sequence[Examples]) -> Doubles:
         """What a local layer would read from each remembered photo if it alone were not remembered."""

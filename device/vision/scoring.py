@@ -85,10 +85,12 @@ def threshold_for_wrong(trials: Sequence[Trial], most_wrong: float, among: int |
     """The lowest `diagnosed` threshold at which at most this share of like photos can expect a wrong one.
 
     A threshold that lets k of n photos through lets the next through with a chance of (k + 1) / (n + 1).
-    `among` is n, if only some of the photos' trials are given.
+    Between whole numbers k is interpolated. `among` is n, if only some of the photos' trials are given.
     """
     confidence, right = _would_diagnose(trials)
-    return _threshold_above(confidence[~right], max(0, int(most_wrong * ((among or len(trials)) + 1)) - 1))
+    surest_first = [*np.sort(confidence[~right])[::-1], 0]
+    allowed = most_wrong * ((among or len(trials)) + 1) - 1
+    return float(np.interp(allowed, range(len(surest_first)), surest_first)) + 1e-6
 
 
 def threshold_for_refused(trials: Sequence[Trial], most_refused: float) -> float:

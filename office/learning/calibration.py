@@ -20,7 +20,7 @@ THRESHOLD = 0.95
 # The promise is 85%. The rest is margin for a bar set on so few cases.
 LEAST_RIGHT = 0.90
 # An untaught problem may be misnamed 5% of the time, as a taught label or as another untaught one.
-MOST_CALLED_TAUGHT, MOST_CALLED_UNTAUGHT = 0.04, 0.01
+MOST_CALLED_TAUGHT, MOST_CALLED_UNTAUGHT = 0.045, 0.005
 MOST_OUTSIDERS_DIAGNOSED = 0.03
 HALVINGS = 8
 

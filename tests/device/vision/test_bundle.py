@@ -67,10 +67,10 @@ def test_a_later_format_is_refused(folder):
         (LastLayer(np.full((1280, 12), np.nan), np.zeros(12)), "not numbers"),
         (LastLayer(np.zeros((64, 12)), np.zeros(12)), "does not fit"),
         (LastLayer(np.zeros((1280, 12)), np.zeros(12), np.zeros((2, 1280))), "centre and scale"),
-        (LocalLayer(np.ones((1280, 36)), np.ones((2, 1280)), np.ones(12)), "one column for each label"),
-        (LocalLayer(np.ones((1280, 37)), np.ones((2, 1280)), np.full(12, np.inf)), "not numbers"),
-        (LocalLayer(np.ones((1280, 37)), np.ones((2, 64)), np.ones(12)), "centre and scale"),
-        (LocalLayer(np.ones((64, 37)), np.ones((2, 64)), np.ones(12)), "does not fit"),
+        (LocalLayer(np.ones((1280, 36)), np.ones((2, 1280)), *np.ones((2, 12))), "one column for each label"),
+        (LocalLayer(np.ones((1280, 37)), np.ones((2, 1280)), *np.full((2, 12), np.inf)), "not numbers"),
+        (LocalLayer(np.ones((1280, 37)), np.ones((2, 64)), *np.ones((2, 12))), "centre and scale"),
+        (LocalLayer(np.ones((64, 37)), np.ones((2, 64)), *np.ones((2, 12))), "does not fit"),
     ],
 )
 def test_a_last_layer_that_does_not_fit_is_refused(tmp_path, layer, words):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 
 from device.vision.layers import layer_of, unit_rows
@@ -34,6 +36,15 @@ def test_a_places_lessons_leave_photos_from_elsewhere_their_names():
     elsewhere = np.concatenate([photos(look, 50) for look in range(3)])
     names = [each.probabilities(elsewhere).argmax(axis=1).tolist() for each in (layer, ridge.fit())]
     assert names[0] == names[1]
+
+
+def test_a_sign_of_an_untaught_disease_makes_a_local_name_less_sure():
+    place = LOOKS[3].astype(np.float32)
+    layer = Ridge(MEMORY, LABELS).fit_local([Examples(photos(0, 20) + place, "blast", 800)])
+    shown = photos(0, 50) * 0.6 + photos(2, 50) * 0.5 + place
+    heedless = replace(layer, taught=np.ones(3))
+    doubt = [1 - each.probabilities(shown)[:, 0] for each in (layer, heedless)]
+    assert (doubt[0] > doubt[1]).all()
 
 
 def test_what_is_no_disease_is_as_sure_as_before():

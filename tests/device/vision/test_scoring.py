@@ -57,6 +57,8 @@ def test_a_threshold_is_no_higher_than_it_must_be():
         trial("blast", "tungro", 0.9),
         *[trial("blast", "blast", 0.7)] * 8,
     ]
-    assert 0.6 < threshold_for_wrong(trials, 0.2) < 0.601
-    assert 0.9 < threshold_for_wrong(trials, 0.1) < 0.901, "one in ten so far does not promise one in ten"
+    assert 0.6 < threshold_for_wrong(trials, 2 / 11) < 0.601
+    assert 0.75 < threshold_for_wrong(trials, 1.5 / 11) < 0.751
+    assert 0.9 < threshold_for_wrong(trials, 0.09) < 0.901
+    assert threshold_for_wrong(trials, 0.1) > 0.8, "one in ten so far does not promise one in ten"
     assert threshold_for_wrong(trials[:2], 0.2, among=10) == threshold_for_wrong(trials, 0.2)
