@@ -75,6 +75,13 @@ def main(data: Path, folder: Path, source: str, split: str = "test") -> None:
             ).wrong
             for label in labels
         ]
+        early = {}
+        for count in range(2, min(4, len(labels))):
+            first = random.Random(seed).sample(labels, count)
+            few = taught([p for p in chosen if p.label in first])
+            shown = [[p for p in others if (p.label in first) == known] for known in (True, False)]
+            early[f"{count} labels taught: answered"] = scores(few, shown[0]).answered or 0
+            early[f"{count} labels taught: wrong, the others"] = scores(few, shown[1]).wrong
         rows.append(
             {
                 "macro-F1 before": scores(base, others).macro_f1,
@@ -95,6 +102,7 @@ def main(data: Path, folder: Path, source: str, split: str = "test") -> None:
                 ).wrong,
                 "wrong, an untaught label": fmean(untaught),
                 "wrong, the worst untaught label of a draw": max(untaught),
+                **early,
                 "seconds": seconds,
             }
         )

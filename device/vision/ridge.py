@@ -15,7 +15,7 @@ from device.vision.layers import SHARPNESS, Floats, LastLayer, LocalLayer, unit,
 from device.vision.memory import Memory
 from rules.labels import LABELS
 
-# The most that a refit may dare: a few local labels cannot show how alike the next one will be.
+# The most that a refit may dare: no local labels can show how alike the next one will be.
 BOLDNESS = 62.0
 LOCAL_PENALTY = 2.0
 

@@ -13,16 +13,14 @@ from threadpoolctl import threadpool_limits
 from device.vision.bundle import SHIPPED, Bundle
 from device.vision.classifier import Classifier
 from device.vision.memory import MEMORY_FILE, Memory
-from device.vision.scoring import (
-    Scores,
-    score,
-)
+from device.vision.scoring import Scores, score
 from office.home import Office
 from office.learning.calibration import calibrate
 from office.learning.lessons import KEY_LENGTH, Case, LearningError, Lesson, study
 from office.learning.refit import Refit, try_on
 from office.review import ENOUGH_A_LABEL, reviewed_cases
 from office.sync.releases import publish_model, published_bundle_folder
+from rules.labels import NOT_RICE
 from rules.text import Text, load_texts
 
 TEXTS = load_texts(Path(__file__).with_name("texts.toml"))
@@ -112,7 +110,7 @@ def _learn(cases: Sequence[Case], running_folder: Path, base_folder: Path, befor
         "scores": {"local_before": before.model_dump(), "local_after": after.model_dump()},
     }
     about = base.about.model_copy(update=changes)
-    enough = sum(count >= ENOUGH_A_LABEL for count in counts.values()) >= 2
+    enough = sum(count >= ENOUGH_A_LABEL for label, count in counts.items() if label != NOT_RICE) >= 2
     verdict = "too_few" if not enough else "better" if _is_better(before, after) else "no_better"
     outcome = Outcome(
         reason=_reason(verdict), version=about.version, cases=counts, before=before, after=after

@@ -38,7 +38,7 @@ class Learning:
 
     def _run(self) -> None:
         try:
-            from office.learning import job  # scikit-learn would slow the server's start.
+            from office.learning import job  # Its libraries would slow the server's start.
 
             self.outcome = job.learn_and_publish(self._office)
         except Exception as error:  # The officer must hear of it, whatever it was.

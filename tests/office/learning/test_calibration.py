@@ -66,5 +66,23 @@ def test_a_disease_not_seen_here_is_still_diagnosed(world):
 
 def test_a_name_that_misleads_here_is_held_back_without_silencing_the_taught(world):
     taught = {"blast": {"hispa": 1, "place": 0.5}, "tungro": {"yellow": 1, "place": 0.5}}
-    assert world.scores(taught, taught).answered > 0.9
+    assert world.scores(taught | {"other_rice": {"holes": 1, "place": 0.5}}, taught).answered > 0.8
     assert world.scores(taught, {"brown_spot": {"hispa": 0.7, "other place": 0.7}}).wrong <= 0.05
+
+
+def test_two_unlike_labels_do_not_vouch_for_a_third(world):
+    taught = {"blast": {"spots": 1}, "tungro": {"yellow": 1}}
+    assert world.scores(taught, taught).answered > 0.9
+    assert world.scores(taught, {"brown_spot": {"spots": 0.7, "brown": 0.9}}).wrong <= 0.05
+
+
+def test_a_label_of_one_case_does_not_vouch_either(world):
+    lessons = world.lessons({"blast": {"spots": 1}, "tungro": {"yellow": 1}}, 20)
+    stray = world.lessons({"hispa": {"lines": 1}, "other_rice": {"other_rice": 1}}, 1)
+    boldness = [calibrate(world.refit, each, 0.9).layer.boldness[0] for each in (lessons, lessons + stray)]
+    assert boldness[1] < 1.25 * boldness[0]
+
+
+def test_photos_of_no_rice_do_not_make_one_disease_safe_to_name(world):
+    taught = {"blast": {"spots": 1}, "not_rice": {"not_rice": 1}}
+    assert world.scores(taught, {"blast": {"spots": 1}}).answered == 0
