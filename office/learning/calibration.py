@@ -71,9 +71,9 @@ def calibrate(refit: Refit, lessons: Sequence[Lesson], least_not_rice: float) ->
 
 
 def _ceiling(cases_a_label: Iterable[int]) -> float:
-    """A label with few cases counts for part of one."""
+    """A half with one label too few, and a third with two. A label with few cases counts for part of one."""
     labels = sum(min(1, cases / ENOUGH_A_LABEL) for cases in cases_a_label)
-    return (labels - 1) / (LABELS_FOR_FULL_BOLDNESS - 1)
+    return 1 / (1 + max(0, LABELS_FOR_FULL_BOLDNESS - labels))
 
 
 def _boldest(

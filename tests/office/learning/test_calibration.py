@@ -66,7 +66,8 @@ def test_a_disease_not_seen_here_is_still_diagnosed(world):
 
 def test_a_name_that_misleads_here_is_held_back_without_silencing_the_taught(world):
     taught = {"blast": {"hispa": 1, "place": 0.5}, "tungro": {"yellow": 1, "place": 0.5}}
-    assert world.scores(taught | {"other_rice": {"holes": 1, "place": 0.5}}, taught).answered > 0.8
+    two_more = {label: {label + " here": 1, "place": 0.5} for label in ("brown_spot", "other_rice")}
+    assert world.scores(taught | two_more, taught).answered > 0.8
     assert world.scores(taught, {"brown_spot": {"hispa": 0.7, "other place": 0.7}}).wrong <= 0.05
 
 
