@@ -144,6 +144,7 @@ weather_days = Table(
     Column("humidity_night_pct", Double),
     Column("rain_mm", Double),
     Column("rain_coverage", Double, nullable=False),
+    Index("weather_days_by_date", "date"),
 )
 
 # An officer's warning to some boxes. Withdrawing one moves its `until` to that moment.

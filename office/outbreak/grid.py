@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -55,8 +55,9 @@ class Grid:
         for number, site in enumerate(sites):
             self._members.setdefault(site.cell, []).append(number)
         self.cells = sorted({site.cell for site in sites})
+        self.near = cache(self._near)
 
-    def near(self, cell: Cell, reach: int = 0) -> list[int]:
+    def _near(self, cell: Cell, reach: int = 0) -> Sequence[int]:
         """The sites up to `reach` cells away, the cell's own first."""
         row, column, place = cell
         # A plain tuple equals its Cell, and is several times quicker to make.
@@ -96,20 +97,17 @@ def load_grid(connection: Connection) -> Grid:
         .limit(1)
         .scalar_subquery()
     )
-    rows = connection.execute(select(boxes, first_case.label("first_case")).order_by(boxes.c.id))
-    return Grid(
-        [
-            Site(
-                box.id,
-                box.name,
-                box.place,
-                box.latitude,
-                box.longitude,
-                *map(_date, (box.first_case, box.revoked_at)),
-            )
-            for box in rows
-        ]
+    named = boxes.c["id", "name", "place", "latitude", "longitude"]
+    rows = connection.execute(select(*named, first_case, boxes.c.revoked_at).order_by(boxes.c.id)).all()
+    sites = (
+        Site(box_id, name, place, latitude, longitude, _date(first), _date(revoked))
+        for box_id, name, place, latitude, longitude, first, revoked in rows
     )
+    return _grid_of(tuple(sites))
+
+
+# Boxes seldom change, and a grid keeps the neighbourhoods that it has worked out.
+_grid_of = lru_cache(maxsize=1)(Grid)
 
 
 def _date(moment: int | None) -> date | None:

@@ -27,6 +27,20 @@ def test_opening_again_keeps_everything(office):
                 assert connection.scalar(select(func.count()).select_from(cases)) == 1
 
 
+def test_a_database_of_the_first_schema_opens_whole(office):
+    def contents(connection):
+        return [sorted(map(repr, connection.execute(select(table)))) for table in metadata.sorted_tables]
+
+    simulate(office, case_count=50)
+    with office.write() as connection:
+        connection.execute(text("DROP INDEX weather_days_by_date"))
+        connection.execute(text("UPDATE alembic_version SET version_num = '1'"))
+        before = contents(connection)
+    with Office.open() as again, again.read() as connection:
+        assert contents(connection) == before
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
 def test_tallies_follow_every_change(office):
     simulate(office, case_count=300)
     rng = random.Random(0)
