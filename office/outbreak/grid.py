@@ -97,8 +97,9 @@ def load_grid(connection: Connection) -> Grid:
         .limit(1)
         .scalar_subquery()
     )
-    named = boxes.c["id", "name", "place", "latitude", "longitude"]
-    rows = connection.execute(select(*named, first_case, boxes.c.revoked_at).order_by(boxes.c.id)).all()
+    box = boxes.c
+    query = select(box.id, box.name, box.place, box.latitude, box.longitude, first_case, box.revoked_at)
+    rows = connection.execute(query.order_by(box.id)).all()
     sites = (
         Site(box_id, name, place, latitude, longitude, _date(first), _date(revoked))
         for box_id, name, place, latitude, longitude, first, revoked in rows
