@@ -102,6 +102,7 @@ def main(data: Path, folder: Path, source: str, split: str = "test") -> None:
                 ).wrong,
                 "wrong, an untaught label": fmean(untaught),
                 "wrong, the worst untaught label of a draw": max(untaught),
+                **{f"wrong, {label} untaught": wrong for label, wrong in zip(labels, untaught, strict=True)},
                 **early,
                 "seconds": seconds,
             }
