@@ -117,6 +117,12 @@ def load(office: Office, today: date) -> Forecaster:
     return forecaster
 
 
+def warm_up(office: Office, today: date) -> None:
+    """XGBoost can take seconds to import, and no officer should wait for that."""
+    if load(office, today).verdict == "used":
+        import xgboost  # noqa: F401
+
+
 def predict(office: Office, forecaster: Forecaster, today: date) -> dict[Cell, float]:
     """Each cell's chance of an outbreak in the 7 days from today."""
     last = today - timedelta(1)

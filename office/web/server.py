@@ -2,10 +2,13 @@
 
 import ipaddress
 import socket
+import time
 
 import uvicorn
 
+from device.clock import local
 from office.home import Office
+from office.outbreak import forecast
 from office.sync.tls import certificate
 from office.web.app import create_app
 
@@ -31,6 +34,7 @@ class Server:
             timeout_graceful_shutdown=SHUTDOWN_S,
         )
         self._server = uvicorn.Server(config)
+        forecast.warm_up(office, local(time.time()).date())
         shown = "localhost" if ipaddress.ip_address(address).is_unspecified else host
         self.url = f"{'https' if tls else 'http'}://{f'[{shown}]' if ':' in shown else shown}:{port}"
 
