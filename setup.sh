@@ -59,6 +59,18 @@ install_packages() {
   step env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# LiteRT has no build for a Python newer than .python-version's.
+make_venv() (
+  cd "$project"
+  newest=$(<.python-version)
+  for python in "python$newest" python3 /usr/bin/python3; do
+    if "$python" -c "import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (${newest/./, }))" 2>/dev/null; then
+      exec "$python" -m venv --clear .venv
+    fi
+  done
+  fail "a Python from 3.11 to $newest is needed"
+)
+
 # A stamp names the pyproject.toml and folder that were installed, so that a second run skips pip.
 prepare_venv() { # prepare_venv NAME REQUIREMENT
   local wanted name
@@ -66,9 +78,8 @@ prepare_venv() { # prepare_venv NAME REQUIREMENT
   for name in "$1" all; do
     [[ -x $bin/python && $(cat "$project/.venv/installed-$name" 2>/dev/null) == "$wanted" ]] && return
   done
-  python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || fail "Python 3.11 or later is needed"
   say "Installing into $project/.venv ..."
-  "$bin/python" -m pip --version >/dev/null 2>&1 || python3 -m venv --clear "$project/.venv"
+  "$bin/python" -m pip --version >/dev/null 2>&1 || make_venv
   (cd "$project" && "$bin/python" -m pip install --quiet --disable-pip-version-check --editable "$2" >&2)
   echo "$wanted" >"$project/.venv/installed-$1"
 }
@@ -100,6 +111,17 @@ run_tests() {
   "$bin/mypy"
   "$bin/lint-imports"
   "$bin/pytest" -n 2
+  test_as_on_bookworm
+}
+
+# The oldest Python and numpy that a box has.
+test_as_on_bookworm() {
+  local box=$project/.venv/bookworm
+  [[ -x /usr/bin/python3.11 ]] || { say "This is not Bookworm, so its Python was not tested." && return; }
+  /usr/bin/python3.11 -m venv "$box"
+  "$box/bin/pip" install --quiet --disable-pip-version-check --editable . numpy==1.24.2 \
+    httpx2 hypothesis playwright pytest pytest-xdist scikit-learn >&2
+  "$box/bin/pytest" -n 2 tests/rules tests/device
 }
 
 check_pi() {

@@ -59,9 +59,8 @@ def to_remember(photos: Sequence[Photo], recipe: Recipe) -> tuple[list[Photo], l
     Every second one is shown as in training, or the last layer would learn each source's look again.
     """
     count, rng = min(MEMORY_PHOTOS, len(photos)), np.random.default_rng(0)
-    chosen = [
-        photos[index] for index in rng.choice(len(photos), count, replace=False, p=sampling_odds(photos))
-    ]
+    drawn = rng.choice(len(photos), count, replace=False, p=sampling_odds(photos))
+    chosen = [photos[index] for index in drawn.tolist()]
     views = Views(photos, recipe.augmentation, round(recipe.input_size * recipe.second_zoom))
     return chosen, [
         Image.fromarray(views.show(photo, rng)) if place % 2 else open_photo(photo)

@@ -21,7 +21,7 @@ def extent_of(leaves: Sequence[Pixels]) -> Extent | None:
     shares = [affected_shares(pixels) for pixels in leaves]
     if not shares or None in shares:
         return None
-    words = {word_for(share) for share in np.mean(shares, axis=0)}  # type: ignore[arg-type]
+    words = {word_for(share) for share in np.array(shares).mean(axis=0).tolist()}
     return words.pop() if len(words) == 1 else None
 
 
@@ -57,7 +57,7 @@ def _paper_colour(pixels: Pixels) -> NDArray[np.float32] | None:
     paper: NDArray[np.float32] = np.median(rim, axis=0)
     tints = rim / (paper + 1)
     plain = np.ptp(tints, axis=1) < 0.12
-    return paper if paper.min() > max(110, 0.75 * paper.max()) and plain.mean() > 0.7 else None
+    return paper if paper.min() > max(110, 0.75 * float(paper.max())) and plain.mean() > 0.7 else None
 
 
 def _between(mask: Mask, axis: int) -> Mask:

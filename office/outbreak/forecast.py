@@ -160,14 +160,14 @@ def _try(examples: Examples) -> Trial | None:
     last_week = examples.features[late, FEATURES.index("outbreak_now")] > 0
 
     dates, which = np.unique(examples.days, return_inverse=True)
-    day_of_year = np.array([date.fromordinal(day).timetuple().tm_yday - 1 for day in dates])[which]
+    day_of_year = np.array([date.fromordinal(day).timetuple().tm_yday - 1 for day in dates.tolist()])[which]
     usual = skill.calendar(day_of_year[early], learnt)[day_of_year]
     by_calendar = usual[late] >= skill.best_threshold(learnt, usual[early])
 
-    days = examples.days[late]
+    days = examples.days[late].tolist()
     return Trial(
-        test_from=date.fromordinal(days.min()),
-        test_to=date.fromordinal(days.max()),
+        test_from=date.fromordinal(min(days)),
+        test_to=date.fromordinal(max(days)),
         rows=len(truth),
         outbreaks=truth.sum(),
         thresholds={threshold: skill.score(truth, chances >= threshold) for threshold in THRESHOLDS},

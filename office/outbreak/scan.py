@@ -68,7 +68,7 @@ def _scan(reports: Reports, window: int) -> Iterator[Cluster]:
             continue
         zone, site = zones.tocoo().coords
         others = recent.sum() - now.sum(), usual.sum() - before.sum()
-        past_days = usual_days / _traffic(*others, recent_days.sum(), usual_days.sum())
+        past_days = usual_days / _traffic(*map(int, (*others, recent_days.sum(), usual_days.sum())))
         # The district's rate, from all but the days and the zone that are being tested.
         evidence = PRIOR_REPORTS + before.sum() + now.sum() - zones @ now
         district = evidence / (PRIOR_DAYS + past_days.sum() + recent_days.sum() - zones @ recent_days)

@@ -29,11 +29,11 @@ class Score(BaseModel):
 
 
 def score(truth: Truths, said: Truths) -> Score:
-    right = int((truth & said).sum())
+    right, warnings, outbreaks = int((truth & said).sum()), int(said.sum()), int(truth.sum())
     return Score(
-        precision=right / max(1, said.sum()),
-        recall=right / max(1, truth.sum()),
-        f1=2 * right / max(1, said.sum() + truth.sum()),
+        precision=right / max(1, warnings),
+        recall=right / max(1, outbreaks),
+        f1=2 * right / max(1, warnings + outbreaks),
     )
 
 

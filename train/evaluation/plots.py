@@ -59,7 +59,7 @@ def trust_curves(trials: Sequence[Trial]) -> Figure:
     risk.set(title="Risk and coverage", xlabel="share answered, surest first", ylabel="share of those wrong")
 
     right, claimed = calibration_curve(
-        hits, np.minimum(confidence, 1), n_bins=CALIBRATION_BINS, pos_label=True
+        hits, np.minimum(confidence, 1), n_bins=CALIBRATION_BINS, pos_label=True, strategy="uniform"
     )
     calibration.plot([0, 1], [0, 1], ":", color="grey")
     calibration.plot(claimed, right, ".-")
