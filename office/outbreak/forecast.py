@@ -164,10 +164,10 @@ def _try(examples: Examples) -> Trial | None:
     usual = skill.calendar(day_of_year[early], learnt)[day_of_year]
     by_calendar = usual[late] >= skill.best_threshold(learnt, usual[early])
 
-    days = examples.days[late].tolist()
+    days = examples.days[late]
     return Trial(
-        test_from=date.fromordinal(min(days)),
-        test_to=date.fromordinal(max(days)),
+        test_from=date.fromordinal(int(days.min())),
+        test_to=date.fromordinal(int(days.max())),
         rows=len(truth),
         outbreaks=truth.sum(),
         thresholds={threshold: skill.score(truth, chances >= threshold) for threshold in THRESHOLDS},
