@@ -67,8 +67,8 @@ def _scan(reports: Reports, window: int) -> Iterator[Cluster]:
         if not zones.shape[0]:
             continue
         zone, site = zones.tocoo().coords
-        others = recent.sum() - now.sum(), usual.sum() - before.sum()
-        past_days = usual_days / _traffic(*map(int, (*others, recent_days.sum(), usual_days.sum())))
+        others = int(recent.sum() - now.sum()), int(usual.sum() - before.sum())
+        past_days = usual_days / _traffic(*others, int(recent_days.sum()), int(usual_days.sum()))
         # The district's rate, from all but the days and the zone that are being tested.
         evidence = PRIOR_REPORTS + before.sum() + now.sum() - zones @ now
         district = evidence / (PRIOR_DAYS + past_days.sum() + recent_days.sum() - zones @ recent_days)
