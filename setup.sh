@@ -59,6 +59,10 @@ install_packages() {
   step env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+pip_install() { # pip_install PYTHON ARGUMENTS...
+  "$1" -m pip install --quiet --disable-pip-version-check "${@:2}" >&2
+}
+
 # LiteRT has no build for a Python newer than .python-version's.
 make_venv() (
   cd "$project"
@@ -80,7 +84,7 @@ prepare_venv() { # prepare_venv NAME REQUIREMENT
   done
   say "Installing into $project/.venv ..."
   "$bin/python" -m pip --version >/dev/null 2>&1 || make_venv
-  (cd "$project" && "$bin/python" -m pip install --quiet --disable-pip-version-check --editable "$2" >&2)
+  (cd "$project" && pip_install "$bin/python" --editable "$2")
   echo "$wanted" >"$project/.venv/installed-$1"
 }
 
@@ -104,7 +108,7 @@ run_tests() {
   install_packages "${device_packages[@]}" "${test_packages[@]}"
   prepare_venv all '.[office,train,dev]'
   # Only its source is read, to check the tests' stand-in; what it depends on builds only on a Pi.
-  "$bin/python" -m pip install --quiet --disable-pip-version-check --no-deps picamera2 >&2
+  pip_install "$bin/python" --no-deps picamera2
   cd "$project"
   "$bin/ruff" check
   "$bin/ruff" format --check
@@ -119,8 +123,7 @@ test_as_on_bookworm() {
   local box=$project/.venv/bookworm
   [[ -x /usr/bin/python3.11 ]] || { say "This is not Bookworm, so its Python was not tested." && return; }
   /usr/bin/python3.11 -m venv "$box"
-  "$box/bin/pip" install --quiet --disable-pip-version-check --editable . numpy==1.24.2 \
-    httpx2 hypothesis playwright pytest pytest-xdist scikit-learn >&2
+  pip_install "$box/bin/python" --editable . numpy==1.24.2 httpx2 hypothesis playwright pytest pytest-xdist scikit-learn
   "$box/bin/pytest" -n 2 tests/rules tests/device
 }
 
